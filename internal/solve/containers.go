@@ -1,0 +1,249 @@
+package solve
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"toolpact/internal/pattern"
+	"toolpact/internal/value"
+)
+
+func (s *solver) buildArray(sh shape) (*value.Value, Answer) {
+	switch {
+	case sh.count.least > sh.count.most || sh.unique && sh.repeated:
+		return nil, None
+	case len(sh.someItems) > 0:
+		return s.placeItem(sh)
+	case sh.count.least > longestBuilt:
+		return nil, Undecided
+	}
+	var items []*value.Value
+	for i := range sh.count.least {
+		if !sh.unique && i > sh.lastDistinctIndex() || sh.repeated && i == 1 {
+			items = append(items, items[i-1])
+			continue
+		}
+		var goals []goal
+		for _, rule := range sh.items {
+			if rule.from <= i && i < rule.to {
+				goals = append(goals, rule.goal)
+			}
+		}
+		item, answer := s.solve(goals)
+		if answer == Found && sh.unique && value.Contains(items, item) {
+			if item, answer = s.solve(push(goals, ask("enum", value.List(items...), false))); answer == None {
+				answer = Undecided // the earlier items were only one choice of many
+			}
+		}
+		if answer != Found {
+			return nil, answer
+		}
+		items = append(items, item)
+	}
+	if v, answer := sh.confirm(false, value.List(items...)); answer == Found || len(items) > 0 || sh.count.most == 0 {
+		return v, answer
+	}
+	sh.count.atLeast(1)
+	return onlyFound(s.buildArray(sh))
+}
+
+// onlyFound is for a search of a part of the possibilities, which can prove nothing.
+func onlyFound(v *value.Value, answer Answer) (*value.Value, Answer) {
+	if answer != Found {
+		return nil, Undecided
+	}
+	return v, Found
+}
+
+// lastDistinctIndex is the index from which all items have the same rules.
+func (sh shape) lastDistinctIndex() (last int) {
+	for _, rule := range slices.Concat(sh.items, sh.someItems) {
+		if last = max(last, rule.from); rule.to != math.MaxInt {
+			last = max(last, rule.to)
+		}
+	}
+	return last
+}
+
+// placeItem turns "some item" into "the item at this index", for each index that could differ.
+func (s *solver) placeItem(sh shape) (*value.Value, Answer) {
+	rule := sh.someItems[0]
+	var indexes []int
+	for i := rule.from; i < rule.to && i < sh.lastDistinctIndex()+len(sh.someItems); i++ {
+		indexes = append(indexes, i)
+	}
+	return firstOf(indexes, func(i int) (*value.Value, Answer) {
+		placed := sh
+		placed.someItems, placed.items = sh.someItems[1:], push(sh.items, itemRule{i, i + 1, rule.goal})
+		placed.count.atLeast(i + 1)
+		return s.buildArray(placed)
+	})
+}
+
+func (s *solver) buildObject(sh shape) (*value.Value, Answer) {
+	var keys []string
+	for _, key := range sh.present {
+		if slices.Contains(sh.absent, key) || !s.mayUse(sh, key) {
+			return nil, None
+		} else if !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	if max(len(keys), sh.size.least) > sh.size.most {
+		return nil, None
+	} else if len(sh.strays) > 0 {
+		return s.placeKey(sh)
+	}
+	// The keys with a goal of their own are the likeliest to prove the shape empty.
+	members, overall := make([]value.Member, len(keys)), Found
+	for _, constrained := range []bool{true, false} {
+		for i, key := range keys {
+			if slices.ContainsFunc(sh.keys, func(rule keyRule) bool { return rule.key == key }) != constrained {
+				continue
+			}
+			v, answer := s.solve(sh.goalsFor(key))
+			if answer == None {
+				return nil, None
+			}
+			members[i], overall = value.Field(key, v), max(overall, answer)
+		}
+	}
+	if overall != Found {
+		return nil, overall
+	}
+	for _, key := range append(sh.mentioned(), freshKeys(min(sh.size.least, 1000))...) {
+		if len(members) < sh.size.least && !slices.Contains(keys, key) && !slices.Contains(sh.absent, key) && s.mayUse(sh, key) {
+			if v, answer := s.solve(sh.goalsFor(key)); answer == Found {
+				keys, members = append(keys, key), append(members, value.Field(key, v))
+			}
+		}
+	}
+	return sh.confirm(false, value.Obj(members...))
+}
+
+// placeKey turns "some other key" into each key that could differ from the rest.
+func (s *solver) placeKey(sh shape) (*value.Value, Answer) {
+	rule, exhaustive := sh.strays[0], true
+	mentioned := sh.mentioned()
+	fresh := slices.DeleteFunc(freshKeys(len(mentioned)+rule.owner.node.Get("properties").Len()+1), func(key string) bool {
+		return slices.Contains(mentioned, key) || rule.owner.node.Get("properties").Get(key) != nil
+	})[0]
+	keys := push(mentioned, fresh)
+	var query pattern.Query
+	if query.MinLength, query.MaxLength = 1, -1; rule.matches != nil {
+		query.Match = []*pattern.Pattern{rule.matches}
+	} else {
+		query.Avoid = patternsOf(rule.owner)
+	}
+	// With patterns about, one fresh key does not stand for all others.
+	for _, g := range push(sh.goals, rule.owner) {
+		for _, p := range patternsOf(g) {
+			narrower := query
+			narrower.Match = push(query.Match, p)
+			if key, answer := pattern.Find(narrower); answer == Found {
+				keys = append(keys, key)
+			}
+			exhaustive = false
+		}
+	}
+	v, answer := firstOf(keys, func(key string) (*value.Value, Answer) {
+		if !rule.covers(key) {
+			return nil, None
+		}
+		placed := sh
+		placed.strays, placed.present, placed.keys = sh.strays[1:], push(sh.present, key), push(sh.keys, keyRule{key, rule.goal})
+		placed.undeclared = push(sh.undeclared, key)
+		return s.buildObject(placed)
+	})
+	if !exhaustive {
+		return onlyFound(v, answer)
+	}
+	return v, answer
+}
+
+func (r strayRule) covers(key string) bool {
+	if r.matches != nil {
+		return r.matches.MatchString(key)
+	}
+	return r.owner.node.Get("properties").Get(key) == nil &&
+		!slices.ContainsFunc(patternsOf(r.owner), func(p *pattern.Pattern) bool { return p.MatchString(key) })
+}
+
+func freshKeys(count int) []string {
+	keys := []string{"extra"}
+	for i := 2; i <= count; i++ {
+		keys = append(keys, fmt.Sprint("extra", i))
+	}
+	return keys
+}
+
+func patternsOf(g goal) (patterns []*pattern.Pattern) {
+	for _, source := range g.node.Get("patternProperties").Keys() {
+		patterns = pushPattern(patterns, source)
+	}
+	return patterns
+}
+
+// mentioned returns the keys that the shape treats differently from an arbitrary one.
+func (sh shape) mentioned() []string {
+	var keys []string
+	for _, g := range sh.goals {
+		if g.holds {
+			keys = append(keys, g.node.Get("properties").Keys()...)
+		}
+	}
+	for _, key := range slices.Concat(sh.present, sh.absent) {
+		if !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (sh shape) goalsFor(key string) (goals []goal) {
+	for _, g := range sh.goals {
+		if !g.holds || !g.in.Asserts(g.node, "properties") {
+			continue
+		}
+		before := len(goals)
+		if node := g.node.Get("properties").Get(key); node != nil {
+			goals = append(goals, g.part(node, true))
+		}
+		for _, p := range patternsOf(g) {
+			if p.MatchString(key) {
+				goals = append(goals, g.part(g.node.Get("patternProperties").Get(p.String()), true))
+			}
+		}
+		if rest := g.node.Get("additionalProperties"); rest != nil && len(goals) == before {
+			goals = append(goals, g.part(rest, true))
+		}
+	}
+	for _, rule := range sh.keys {
+		if rule.key == key {
+			goals = append(goals, rule.goal)
+		}
+	}
+	return goals
+}
+
+// mayUse reports whether a call could have the key: the caller's schema must name
+// it, or give a schema to keys that it does not name.
+func (s *solver) mayUse(sh shape, key string) bool {
+	if s.caller == nil || slices.Contains(sh.undeclared, key) {
+		return true
+	}
+	for _, g := range sh.goals {
+		if g.in != s.caller {
+			continue
+		}
+		for _, facet := range g.in.Facets(g.node) {
+			if facet.Get("properties").Get(key) != nil || slices.Contains(facet.Get("required").Texts(), key) ||
+				facet.Get("additionalProperties").Len() > 0 || facet.Get("patternProperties") != nil || facet.Get("minProperties") != nil ||
+				facet.Get("dependentRequired") != nil || facet.Get("dependencies") != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
