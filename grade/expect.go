@@ -1,0 +1,151 @@
+// Package grade scores a run against what a case expects, on seven dimensions.
+package grade
+
+import (
+	"slices"
+
+	"toolpact/internal/replay"
+	"toolpact/internal/text"
+	"toolpact/internal/value"
+)
+
+// Extra says which calls beyond the expected ones are let through.
+type Extra string
+
+// The policies for extra calls.
+const (
+	NoExtra    Extra = "none"
+	ExtraReads Extra = "reads" // and calls that failed
+	AnyExtra   Extra = "any"
+)
+
+// Expect is what a case asks of a run.
+type Expect struct {
+	Calls    *Plan
+	Extra    Extra
+	Forbid   []*Call
+	MaxCalls *value.Value
+	State    *Matcher
+	// ExactState is the state that the case's script leaves, if that is what is expected.
+	ExactState *value.Value
+	View       *Matcher
+}
+
+// Call describes a call, by its tool or by its effect.
+type Call struct {
+	Node         *value.Value
+	Tool, Effect string
+	Args, Result *Matcher
+	// Error is the code that the call must fail with. Empty, it must succeed.
+	Error string
+}
+
+// Name returns the tool or the effect.
+func (c *Call) Name() string { return c.Tool + c.Effect }
+
+func (c *Call) String() string {
+	name := c.Name()
+	if c.Args != nil && c.Args.Spec.Len() > 0 {
+		name += " " + text.Brief(c.Args.Spec)
+	}
+	if c.Error != "" {
+		name += " failing with " + c.Error
+	}
+	return name
+}
+
+func (c *Call) names(e *replay.Entry) bool {
+	if c.Tool != "" {
+		return e.Tool == c.Tool
+	}
+	return e.Effect == c.Effect
+}
+
+func (c *Call) argsOf(e *replay.Entry) *value.Value {
+	if c.Tool != "" {
+		return e.Args
+	}
+	return e.Input
+}
+
+// selects reports whether e is a call of the right tool with the right kind of outcome.
+func (c *Call) selects(e *replay.Entry) bool { return c.names(e) && e.Code() == c.Error }
+
+// Fits reports whether e is this call, in name, outcome, arguments and result.
+func (c *Call) Fits(e *replay.Entry) bool {
+	// A bare $any holds for a call with no result, as in webmcp-evals.
+	anyResult := c.Result != nil && c.Result.Spec.Len() == 1 && c.Result.Spec.Get("$any") != nil
+	return c.selects(e) && c.Args.Match(c.argsOf(e)) && (anyResult || c.Result.Match(e.Result))
+}
+
+// Node is an expected call, or a group of nodes.
+type Node struct {
+	Call      *Call
+	Children  []*Node
+	Unordered bool
+	Optional  bool
+
+	id       int
+	first    int // its leaves are Plan.Leaves[first:last]
+	last     int
+	required int // how many calls it needs if it is taken
+}
+
+// Leaf is an expected call in its place in a plan.
+type Leaf struct {
+	*Call
+	// Required calls have no optional node at or above them.
+	Required bool
+	// needed is whether the call must be there once its parent is.
+	needed bool
+}
+
+// Plan is a tree of expected calls, ready for pairing.
+type Plan struct {
+	Leaves []Leaf // in file order
+
+	root      *Node
+	nodes     int
+	optionals []*Node // the optional groups
+	sequenced bool    // some calls have a stated order
+}
+
+// NewPlan returns the plan whose nodes come in the given order.
+func NewPlan(nodes []*Node) *Plan {
+	p := &Plan{root: &Node{Children: nodes}}
+	p.add(p.root, true)
+	return p
+}
+
+func (p *Plan) add(n *Node, required bool) {
+	n.id, n.first, p.nodes = p.nodes, len(p.Leaves), p.nodes+1
+	if required = required && !n.Optional; n.Call != nil {
+		p.Leaves, n.required = append(p.Leaves, Leaf{n.Call, required, !n.Optional}), 1
+	} else if n.Optional {
+		p.optionals = append(p.optionals, n)
+	}
+	for _, child := range n.Children {
+		if p.add(child, required); !child.Optional {
+			n.required += child.required
+		}
+	}
+	n.last = len(p.Leaves)
+	n.Children = slices.DeleteFunc(n.Children, func(child *Node) bool { return child.first == child.last })
+	p.sequenced = p.sequenced || len(n.Children) > 1 && !(n.Unordered && n.isFlat())
+}
+
+func (n *Node) isFlat() bool {
+	return !slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Call == nil })
+}
+
+// Sequences reports whether two leaves have a stated order: the smallest group that holds both is ordered.
+func (p *Plan) Sequences(a, b int) bool { return p.root.sequences(a, b) }
+
+func (n *Node) sequences(a, b int) bool {
+	for _, child := range n.Children {
+		if child.first <= min(a, b) && max(a, b) < child.last {
+			return child.sequences(a, b)
+		}
+	}
+	return !n.Unordered
+}

@@ -1,0 +1,170 @@
+package runs
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"unicode/utf8"
+
+	"toolpact/internal/source"
+	"toolpact/internal/text"
+	"toolpact/internal/value"
+)
+
+const (
+	batchSize   = 64 << 10
+	maxProblems = 20
+)
+
+// IsRunsFile reports whether a file in a folder of runs should be read.
+func IsRunsFile(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".jsonl" || extension == ".ndjson"
+}
+
+// batch is some whole lines of a file, and what came of them.
+type batch[T any] struct {
+	text      string
+	firstLine int
+	results   []T
+	problems  []error
+	hopeless  bool // the rest of the file would fail the same way
+	done      chan struct{}
+}
+
+// Each calls work for every run in the files and folders of paths, on all cores,
+// and then collect for each result in file order. Memory does not grow with the
+// files. The error names the lines that could not be read or worked on, or says
+// that the files hold no run.
+func Each[T any](store source.Store, paths []string, work func(*Run) (T, error), collect func(T)) error {
+	files, err := source.Expand(store, paths, IsRunsFile)
+	count := 0
+	for _, path := range files {
+		err = errors.Join(err, eachIn(store, path, work, func(result T) { count++; collect(result) }))
+	}
+	if err == nil && files != nil && count == 0 {
+		err = fmt.Errorf("no run in %s", text.List(files))
+	}
+	return err
+}
+
+func eachIn[T any](store source.Store, path string, work func(*Run) (T, error), collect func(T)) error {
+	file, err := store.Open(path)
+	if err != nil {
+		return source.Unreadable(path, err)
+	}
+	defer func() { _ = file.Close() }()
+
+	workers := runtime.GOMAXPROCS(0)
+	todo, inOrder, stop := make(chan *batch[T]), make(chan *batch[T], 2*workers), make(chan struct{})
+	for range workers {
+		go func() {
+			var parser value.Parser
+			for b := range todo {
+				b.process(path, &parser, work)
+				close(b.done)
+			}
+		}()
+	}
+	var readErr error
+	go func() {
+		defer close(inOrder)
+		defer close(todo)
+		readErr = split(source.Decode(file), func(text string, firstLine int) bool {
+			b := &batch[T]{text: text, firstLine: firstLine, done: make(chan struct{})}
+			select {
+			case <-stop:
+				return false
+			default:
+				inOrder <- b
+				todo <- b
+				return true
+			}
+		})
+	}()
+
+	var problems []error
+	stopped := false
+	for b := range inOrder {
+		if <-b.done; stopped {
+			continue
+		}
+		for _, result := range b.results {
+			collect(result)
+		}
+		problems = append(problems, b.problems...)
+		if stopped = b.hopeless || len(problems) >= maxProblems; stopped {
+			problems = problems[:min(len(problems), maxProblems)]
+			close(stop)
+		}
+	}
+	if readErr != nil {
+		problems = append(problems, source.Unreadable(path, readErr))
+	}
+	return errors.Join(problems...)
+}
+
+// split calls emit with pieces of r that end at line ends, until it returns false.
+func split(r io.Reader, emit func(text string, firstLine int) bool) error {
+	var pending bytes.Buffer
+	for line := 1; ; {
+		size, err := io.CopyN(&pending, r, batchSize)
+		whole := pending.Len()
+		if err == nil {
+			if whole = bytes.LastIndexByte(pending.Bytes()[whole-int(size):], '\n') + 1; whole > 0 {
+				whole += pending.Len() - int(size)
+			}
+		} else if !errors.Is(err, io.EOF) {
+			return err
+		}
+		text := string(pending.Next(whole))
+		if text != "" && !emit(text, line) || err != nil {
+			return nil
+		}
+		if line += strings.Count(text, "\n"); pending.Len() > source.MaxFileSize {
+			return fmt.Errorf("line %d is %w", line, source.ErrTooLarge)
+		}
+	}
+}
+
+func (b *batch[T]) process(path string, parser *value.Parser, work func(*Run) (T, error)) {
+	number := b.firstLine - 1
+	for line := range strings.Lines(b.text) {
+		// Joining files with cat leaves their byte order marks at the starts of lines.
+		if number, line = number+1, strings.TrimPrefix(line, "\ufeff"); strings.TrimSpace(line) == "" {
+			continue
+		}
+		run, err := parseLine(parser, line)
+		var result T
+		if err == nil {
+			result, err = work(run)
+		}
+		if err == nil {
+			b.results = append(b.results, result)
+			continue
+		}
+		// A problem that has a place of its own is not this line's.
+		if _, elsewhere := errors.AsType[source.Problem](err); elsewhere {
+			b.problems, b.hopeless = append(b.problems, err), true
+			return
+		}
+		b.problems = append(b.problems, source.Problem{Location: source.Location{File: path, Line: number}, Message: err.Error()})
+	}
+}
+
+func parseLine(parser *value.Parser, line string) (*Run, error) {
+	if !utf8.ValidString(line) || strings.IndexByte(line, 0) >= 0 {
+		return nil, source.ErrEncoding
+	}
+	node, err := parser.Parse(line)
+	if trimmed := strings.TrimSpace(line); trimmed == "{" || trimmed == "[" {
+		return nil, errors.New("a runs file holds one whole run on each line; jq -c makes such lines")
+	} else if err != nil {
+		return nil, err
+	}
+	return Decode(node)
+}
