@@ -1,0 +1,75 @@
+package lint
+
+import (
+	"strconv"
+
+	"toolpact/internal/source"
+	"toolpact/internal/value"
+)
+
+// Baseline is findings that are let stand, so that an old contract can adopt the linter.
+type Baseline []Known
+
+// Known identifies a finding by what outlasts edits to the file and to the messages.
+type Known struct {
+	Rule string `json:"rule"`
+	Tool string `json:"tool"`
+	// At is a JSON Pointer into the tool.
+	At string `json:"at"`
+}
+
+type baselineFile struct {
+	Version  int      `json:"toolpact"`
+	Findings Baseline `json:"findings"`
+}
+
+// ReadBaseline reads a file that Report.Baseline wrote.
+func ReadBaseline(f *source.File) (Baseline, error) {
+	if err := f.CheckVersion(); err != nil {
+		return nil, err
+	}
+	stored, err := value.To[baselineFile](f.Root)
+	if err != nil || f.Root.Get("findings") == nil {
+		return nil, f.Problem(f.Root.Pos(), "this is not a baseline; write one with lint --write-baseline")
+	}
+	return stored.Findings, nil
+}
+
+// Baseline returns a baseline file that holds the report's findings.
+func (r *Report) Baseline() string {
+	stored := baselineFile{Version: source.FormatVersion}
+	for i := range r.Findings {
+		if f := &r.Findings[i]; f.Loud() {
+			stored.Findings = append(stored.Findings, f.known())
+		}
+	}
+	return value.From(stored).Indented() + "\n"
+}
+
+func (b Baseline) remaining() map[Known]int {
+	counts := map[Known]int{}
+	for _, known := range b {
+		counts[known]++
+	}
+	return counts
+}
+
+func (f *Finding) known() Known {
+	path, _ := pathTo(f.node, f.Pos)
+	return Known{f.Rule, f.Tool, path.Pointer()}
+}
+
+// pathTo returns the path to the innermost key or value that starts at pos.
+func pathTo(v *value.Value, pos value.Pos) (value.Path, bool) {
+	for _, m := range v.Members() {
+		if rest, found := pathTo(m.Value, pos); found || m.KeyPos == pos {
+			return append(value.Path{m.Key}, rest...), true
+		}
+	}
+	for i, item := range v.Items() {
+		if rest, found := pathTo(item, pos); found {
+			return append(value.Path{strconv.Itoa(i)}, rest...), true
+		}
+	}
+	return nil, v.Pos() == pos
+}
