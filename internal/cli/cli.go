@@ -1,0 +1,159 @@
+// Package cli is toolpact's command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+	"golang.org/x/term"
+
+	"toolpact/internal/load"
+	"toolpact/internal/project"
+	"toolpact/internal/source"
+	"toolpact/internal/text"
+)
+
+// The exit statuses.
+const (
+	exitPassed   = 0
+	exitFailed   = 1 // the gate does not hold
+	exitUnusable = 2 // bad usage, or input that could not be read or checked
+)
+
+// errGate ends a command whose report has already said why it fails.
+var errGate = errors.New("the gate does not hold")
+
+// version is set by make dist.
+var version = ""
+
+// app holds the streams of one invocation.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// Main runs toolpact and returns its exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	tuneCollector()
+	a := &app{stdin, stdout, stderr}
+	switch err := a.root().Run(context.Background(), args); {
+	case err == nil:
+		return exitPassed
+	case errors.Is(err, errGate):
+		return exitFailed
+	default:
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			a.tell("%s", line)
+		}
+		return exitUnusable
+	}
+}
+
+// tell writes a line for the person at the terminal.
+func (a *app) tell(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.stderr, text.Printable(fmt.Sprintf(format, args...))) // there is nowhere left to report to
+}
+
+func (a *app) root() *cli.Command {
+	root := &cli.Command{
+		Name:    "toolpact",
+		Usage:   "lint, replay and gate the tools that a web page offers to AI agents",
+		Version: versionString(),
+		Description: `Start with:  toolpact init && toolpact check
+
+Exit status: 0 if the gate holds, 1 if it does not, 2 for bad usage or unusable input.`,
+		Commands: []*cli.Command{
+			a.initCommand(), a.checkCommand(), a.lintCommand(), a.explainCommand(), a.evalCommand(), a.auditCommand(),
+			a.diffCommand(), a.compareCommand(), a.surfaceCommand(),
+		},
+		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
+		EnableShellCompletion:           true,
+		ConfigureShellCompletionCommand: func(completion *cli.Command) { completion.Hidden = false },
+		ExitErrHandler:                  func(context.Context, *cli.Command, error) {}, // Main decides
+		Action: func(_ context.Context, root *cli.Command) error {
+			if !root.Args().Present() {
+				return cli.ShowRootCommandHelp(root)
+			}
+			var names []string
+			for _, command := range root.VisibleCommands() {
+				names = append(names, command.Name)
+			}
+			return fmt.Errorf("unknown command %q; %s", root.Args().First(), text.Suggest(root.Args().First(), names))
+		},
+	}
+	root.OnUsageError = usageError
+	for _, command := range root.Commands {
+		// Paths may hold commas, and a file may be called "help".
+		command.OnUsageError, command.DisableSliceFlagSeparator, command.HideHelpCommand = usageError, true, true
+	}
+	return root
+}
+
+func usageError(_ context.Context, command *cli.Command, err error, _ bool) error {
+	if _, unknown, ok := strings.Cut(err.Error(), "flag provided but not defined: -"); ok {
+		var names []string
+		for _, flag := range command.VisibleFlags() {
+			names = append(names, "--"+flag.Names()[0])
+		}
+		return fmt.Errorf("unknown flag --%s; %s", unknown, text.Suggest(unknown, names))
+	}
+	return usage(command, "%v", err)
+}
+
+func usage(command *cli.Command, format string, args ...any) error {
+	return fmt.Errorf("%s; see %s --help", fmt.Sprintf(format, args...), command.FullName())
+}
+
+// many stands for any number of arguments.
+const many = 1 << 30
+
+// wantArgs returns a check that a command has between least and most arguments.
+func wantArgs(least, most int) cli.BeforeFunc {
+	return func(ctx context.Context, command *cli.Command) (context.Context, error) {
+		if count := command.NArg(); count > most {
+			return ctx, usage(command, "unexpected argument %q", command.Args().Get(most))
+		} else if count < least {
+			return ctx, usage(command, "%s needs %s", command.Name, command.ArgsUsage)
+		}
+		return ctx, nil
+	}
+}
+
+func versionString() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version
+	} else if version == "" {
+		return "devel"
+	}
+	return version
+}
+
+func configFlag() cli.Flag {
+	return &cli.StringFlag{Name: "config", TakesFile: true, Usage: "the project's settings `FILE` (default: the nearest toolpact.yaml)"}
+}
+
+// config returns the project's settings, which are empty outside a project.
+func config(command *cli.Command) (*project.Config, error) {
+	path := command.String("config")
+	if path == "" {
+		if path = project.Find(); path == "" {
+			return &project.Config{}, nil
+		}
+	}
+	return project.Load(source.Disk{}, path)
+}
+
+func (a *app) loader(_ context.Context, _ *cli.Command) load.Loader {
+	return load.Loader{Store: source.Disk{}}
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}

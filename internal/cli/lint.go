@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"toolpact/internal/atomicfile"
+	"toolpact/internal/load"
+	"toolpact/internal/project"
+	"toolpact/internal/report"
+	"toolpact/internal/text"
+	"toolpact/internal/value"
+	"toolpact/lint"
+)
+
+// choiceFlag takes one of a few words.
+func choiceFlag(name, usage string, choices ...string) cli.Flag {
+	return &cli.StringFlag{Name: name, Usage: usage + ": " + strings.Join(choices, ", "), Validator: func(given string) error {
+		if !slices.Contains(choices, given) {
+			return fmt.Errorf("%s", text.Suggest(given, choices))
+		}
+		return nil
+	}}
+}
+
+func (a *app) lintCommand() *cli.Command {
+	return reporting(report.Lint(nil), &cli.Command{
+		Name: "lint", Usage: "find what is wrong with contracts", ArgsUsage: "CONTRACT...", Before: wantArgs(1, many),
+		Description: `A contract is a YAML or JSON file, a folder of them, or the URL of a page.
+
+  toolpact lint tools.json
+  toolpact lint contracts --target webmcp,openai --fail-on warning
+  toolpact lint tools.json --fix --dry-run`,
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "target", Usage: "where the tools must work, `T,...`: " + text.List(value.From(lint.Targets).Texts()) + " (default: webmcp)"},
+			choiceFlag("fail-on", "the mildest `LEVEL` that fails (default: error)", "error", "warning", "info", "never"),
+			choiceFlag("preset", "the `NAME` of a preset; strict raises info to warning", "default", "strict"),
+			&cli.BoolFlag{Name: "fix", Usage: "make the edits that are certain, keeping comments and layout"},
+			&cli.BoolFlag{Name: "dry-run", Usage: "with --fix, show the edits as a diff and change nothing"},
+			&cli.StringFlag{Name: "baseline", TakesFile: true, Usage: "let the findings in `FILE` stand"},
+			&cli.StringFlag{Name: "write-baseline", TakesFile: true, Usage: "write today's findings to `FILE`, for --baseline"},
+			&cli.StringSliceFlag{Name: "cases", TakesFile: true, Usage: "replay the scripts in `PATH`, to measure results"},
+			domainFlag(), configFlag(), browserFlag(),
+		},
+		Action: a.lint,
+	})
+}
+
+func (a *app) lint(ctx context.Context, command *cli.Command) error {
+	if command.Bool("dry-run") && !command.Bool("fix") {
+		return usage(command, "--dry-run goes with --fix")
+	}
+	settings, err := config(command)
+	if err != nil {
+		return err
+	}
+	run := func(loader load.Loader) (*lint.Report, error) { return lintPaths(command, loader, settings) }
+	loader := a.loader(ctx, command)
+	result, err := run(loader)
+	if err == nil && command.Bool("fix") {
+		if result, err = a.fix(command, loader, result, run); command.Bool("dry-run") {
+			return err
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if path := command.String("write-baseline"); path != "" {
+		if err = atomicfile.WriteString(path, result.Baseline()); err == nil {
+			a.tell("wrote %s; name it with --baseline, or as lint.baseline in toolpact.yaml", path)
+		}
+		return err
+	}
+	return a.report(command, report.Lint(result), result.Passed)
+}
+
+// lintPaths lints each contract under the settings of its suite, if it has one.
+func lintPaths(command *cli.Command, loader load.Loader, settings *project.Config) (*lint.Report, error) {
+	contracts, err := loader.Contracts(command.Args().Slice(), command.String("domain"))
+	if err != nil {
+		return nil, err
+	}
+	var subjects []lint.Subject
+	for _, c := range contracts {
+		suite := settings.SuiteOf(c.File.Path)
+		subject := lint.Subject{Contract: c}
+		if subject.Config, err = lintSettings(command, loader, suite.Lint); err == nil && suite.Domain != "" && !command.IsSet("domain") {
+			c.Domain, err = loader.Domain(suite.Domain)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if command.IsSet("cases") {
+			loaded, err := loader.SuiteFor(c, load.Spec{Cases: command.StringSlice("cases")})
+			if err != nil {
+				return nil, err
+			}
+			subject.ResultSizes = project.ResultSizes(loaded)
+		}
+		subjects = append(subjects, subject)
+	}
+	result := lint.Run(subjects...)
+	for _, subject := range subjects {
+		result.Add(subject.Config, subject.Config.UnusedIgnores(false))
+	}
+	return result, nil
+}
+
+func lintSettings(command *cli.Command, loader load.Loader, settings lint.Config) (_ lint.Config, err error) {
+	if command.IsSet("target") {
+		if settings.Targets, err = lint.ParseTargets(strings.Split(strings.Join(command.StringSlice("target"), ","), ",")); err != nil {
+			return settings, err
+		}
+	}
+	if command.IsSet("preset") {
+		settings.Strict = command.String("preset") == "strict"
+	}
+	settings.FailOn = cmp.Or(lint.Severity(command.String("fail-on")), settings.FailOn)
+	if settings.BaselinePath = cmp.Or(command.String("baseline"), settings.BaselinePath); command.IsSet("write-baseline") {
+		return settings, nil
+	}
+	return project.WithBaseline(loader.Store, settings)
+}
+
+func (a *app) explainCommand() *cli.Command {
+	return reporting(report.Rules(nil), &cli.Command{
+		Name: "explain", Usage: "list the lint rules, or document one", ArgsUsage: "[RULE]", Before: wantArgs(0, 1),
+		Description: "  toolpact explain\n  toolpact explain hint-not-boolean",
+		Action: func(_ context.Context, command *cli.Command) error {
+			if !command.Args().Present() {
+				return a.report(command, report.Rules(lint.Rules), true)
+			}
+			rule, err := lint.Find(command.Args().First())
+			if err != nil {
+				return err
+			}
+			return a.report(command, report.Rules([]*lint.Rule{rule}), true)
+		},
+	})
+}

@@ -1,0 +1,127 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"toolpact/internal/contract"
+	"toolpact/internal/text"
+)
+
+// pairTools pairs the tools of two versions: by name, then by effect, then by likeness.
+func pairTools(before, after *contract.Contract) (pairs []pair) {
+	partner, taken := map[*contract.Tool]*contract.Tool{}, map[*contract.Tool]bool{}
+	link := func(old, new *contract.Tool) {
+		if new != nil && partner[old] == nil && !taken[new] {
+			partner[old], taken[new] = new, true
+		}
+	}
+	// Pages may each have a tool of one name, so a name can stand for several.
+	namesakes := make(map[string][]*contract.Tool, len(after.Tools))
+	for _, t := range after.Tools {
+		namesakes[t.Name] = append(namesakes[t.Name], t)
+	}
+	for _, samePageOnly := range []bool{true, false} {
+		for _, old := range before.Tools {
+			for _, t := range namesakes[old.Name] {
+				if !samePageOnly || old.SharesPageWith(t) {
+					link(old, t)
+				}
+			}
+		}
+	}
+	gone := slices.DeleteFunc(slices.Clone(before.Tools), func(t *contract.Tool) bool { return partner[t] != nil })
+	added := slices.DeleteFunc(slices.Clone(after.Tools), func(t *contract.Tool) bool { return taken[t] })
+	for _, likely := range renames(gone, added) {
+		link(likely.old, likely.new)
+	}
+	for _, old := range before.Tools {
+		pairs = append(pairs, pair{old, partner[old]})
+	}
+	for _, t := range added {
+		if !taken[t] {
+			pairs = append(pairs, pair{nil, t})
+		}
+	}
+	return pairs
+}
+
+const (
+	leastLikeness = 0.6
+	// A feature that more tools share than this tells none of them apart, and is not looked up.
+	commonFeature = 32
+)
+
+// renames returns the pairs that may be one tool under two names, likeliest first.
+func renames(gone, added []*contract.Tool) []pair {
+	type candidate struct {
+		pair
+		likeness float64
+	}
+	features, index := map[*contract.Tool][]string{}, map[string][]*contract.Tool{}
+	for _, t := range added {
+		features[t] = featuresOf(t)
+		for _, feature := range append(identities(t), features[t]...) {
+			index[feature] = append(index[feature], t)
+		}
+	}
+	var candidates []candidate
+	for _, old := range gone {
+		own, seen := featuresOf(old), map[*contract.Tool]bool{}
+		for _, feature := range append(identities(old), own...) {
+			for i := 0; len(index[feature]) <= commonFeature && i < len(index[feature]); i++ {
+				if t := index[feature][i]; !seen[t] {
+					seen[t] = true
+					likeness := jaccard(own, features[t])
+					if t.Effect == old.Effect {
+						likeness++
+					}
+					// Tools that are bound to different effects are different tools, however alike.
+					if rebound := t.Effect != old.Effect && t.Effect != t.Name && old.Effect != old.Name; likeness >= leastLikeness && !rebound {
+						candidates = append(candidates, candidate{pair{old, t}, likeness})
+					}
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.likeness, a.likeness) })
+	pairs := make([]pair, len(candidates))
+	for i, c := range candidates {
+		pairs[i] = c.pair
+	}
+	return pairs
+}
+
+func identities(t *contract.Tool) []string {
+	return []string{"effect " + t.Effect, "text " + t.Description}
+}
+
+// featuresOf returns a tool's words and parameter names, sorted.
+func featuresOf(t *contract.Tool) []string {
+	features := text.Words(t.Description)
+	for _, word := range text.Words(t.Name) {
+		features = append(features, "name "+word)
+	}
+	for _, param := range t.Params().Keys() {
+		features = append(features, "param "+param)
+	}
+	slices.Sort(features)
+	return slices.Compact(features)
+}
+
+func jaccard(a, b []string) float64 {
+	shared := 0
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		order := cmp.Compare(a[i], b[j])
+		if order == 0 {
+			shared++
+		}
+		if order <= 0 {
+			i++
+		}
+		if order >= 0 {
+			j++
+		}
+	}
+	return float64(shared) / float64(max(len(a)+len(b)-shared, 1))
+}

@@ -1,0 +1,159 @@
+// Package gitrev reads files as they were at a git revision, without touching the work tree.
+package gitrev
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Store is a source.Store of one commit. A path outside the repository is read from disk.
+type Store struct {
+	top    string
+	commit string
+	// entries maps each path below top to its git mode and object.
+	entries  map[string]entry
+	children map[string][]fs.DirEntry
+}
+
+type entry struct{ name, mode, object string }
+
+const (
+	folderMode = "040000"
+	linkMode   = "120000"
+)
+
+func (e entry) Name() string               { return e.name }
+func (e entry) IsDir() bool                { return e.mode == folderMode }
+func (e entry) Type() fs.FileMode          { return 0 }
+func (e entry) Info() (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
+
+func git(folder string, args ...string) (string, error) {
+	command := exec.Command("git", append([]string{"-C", folder}, args...)...)
+	var complaint bytes.Buffer
+	command.Stderr = &complaint
+	out, err := command.Output()
+	if err != nil {
+		return "", errors.New(cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
+	}
+	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// Open returns the store of a revision of the repository that holds folder.
+func Open(folder, revision string) (*Store, error) {
+	top, err := git(folder, "rev-parse", "--show-toplevel")
+	if err != nil {
+		return nil, fmt.Errorf("--against needs git and a repository: %w", err)
+	}
+	s := &Store{top: filepath.FromSlash(top), entries: map[string]entry{}, children: map[string][]fs.DirEntry{}}
+	if s.commit, err = git(top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}"); err != nil {
+		if shallow, _ := git(top, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+			return nil, fmt.Errorf("git has no revision %q, and this clone is shallow; fetch it first, or check out with fetch-depth: 0", revision)
+		}
+		return nil, fmt.Errorf("git has no revision %q; give a branch, tag or commit, such as origin/main", revision)
+	}
+	listing, err := git(top, "ls-tree", "-r", "-t", "-z", s.commit)
+	for line := range strings.SplitSeq(listing, "\x00") {
+		if details, name, ok := strings.Cut(line, "\t"); ok {
+			fields := strings.Fields(details)
+			s.entries[name] = entry{path.Base(name), fields[0], fields[2]}
+			s.children[path.Dir(name)] = append(s.children[path.Dir(name)], s.entries[name])
+		}
+	}
+	return s, err
+}
+
+// inside returns name as git spells it, with the links that the commit holds followed.
+func (s *Store) inside(name string) (string, bool) {
+	absolute := name
+	if !filepath.IsAbs(name) {
+		// git names its top folder without links.
+		here, _ := os.Getwd()
+		here, _ = filepath.EvalSymlinks(here)
+		absolute = filepath.Join(here, name)
+	}
+	relative, err := filepath.Rel(s.top, absolute)
+	if err != nil || !filepath.IsLocal(relative) {
+		return "", false
+	}
+	const maxLinks = 40
+	done, todo := ".", strings.Split(filepath.ToSlash(relative), "/")
+	for links := 0; len(todo) > 0; {
+		next := path.Join(done, todo[0])
+		if e := s.entries[next]; e.mode == linkMode && links < maxLinks {
+			target, _ := git(s.top, "cat-file", "blob", e.object)
+			todo, links = slices.Concat(strings.Split(target, "/"), todo[1:]), links+1
+		} else {
+			done, todo = next, todo[1:]
+		}
+	}
+	return done, true
+}
+
+// Has reports whether the revision holds a file or folder.
+func (s *Store) Has(name string) bool {
+	relative, inside := s.inside(name)
+	return !inside || relative == "." || s.entries[relative].object != ""
+}
+
+// ReadDir implements source.Store.
+func (s *Store) ReadDir(name string) ([]fs.DirEntry, error) {
+	relative, inside := s.inside(name)
+	if !inside {
+		return os.ReadDir(name)
+	} else if s.children[relative] == nil {
+		return nil, fs.ErrNotExist
+	}
+	return slices.SortedFunc(slices.Values(s.children[relative]), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
+}
+
+// Open implements source.Store.
+func (s *Store) Open(name string) (io.ReadCloser, error) {
+	relative, inside := s.inside(name)
+	if !inside {
+		return os.Open(name)
+	} else if e := s.entries[relative]; e.object == "" || e.IsDir() {
+		return nil, fs.ErrNotExist
+	}
+	command := exec.Command("git", "-C", s.top, "cat-file", "blob", s.entries[relative].object)
+	content, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	return &blob{content, command}, err
+}
+
+// blob is a file as git streams it.
+type blob struct {
+	io.ReadCloser
+	command *exec.Cmd
+}
+
+// Read keeps a failure of git from looking like the end of the file.
+func (b *blob) Read(p []byte) (int, error) {
+	if b.command.ProcessState != nil {
+		return 0, io.EOF
+	}
+	n, err := b.ReadCloser.Read(p)
+	if errors.Is(err, io.EOF) {
+		if waitErr := b.command.Wait(); waitErr != nil {
+			return n, fmt.Errorf("git cat-file: %w", waitErr)
+		}
+	}
+	return n, err
+}
+
+func (b *blob) Close() error {
+	_ = b.ReadCloser.Close()
+	_ = b.command.Wait()
+	return nil
+}

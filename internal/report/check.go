@@ -1,0 +1,182 @@
+package report
+
+import (
+	"strings"
+
+	"toolpact/internal/compare"
+	"toolpact/internal/project"
+	"toolpact/internal/source"
+	"toolpact/internal/text"
+	"toolpact/lint"
+)
+
+// Check is the view of a whole project's check.
+func Check(r *project.Report) View {
+	return View{
+		json:        asJSON(r),
+		describe:    func(d *Doc) { d.out.verdict(r.Passed, checkVerdict(r), func() { d.check(r) }) },
+		annotations: func(verbose bool) []annotation { return checkAnnotations(r, verbose) },
+		tests:       func() []testSuite { return checkTests(r) },
+	}
+}
+
+// complaints returns why a suite fails, the most telling first.
+func complaints(s *project.SuiteReport) (reasons []string) {
+	if s.Diff != nil && !s.Diff.Passed {
+		reasons = append(reasons, diffSummary(s.Diff.Summary))
+	}
+	if s.Compare != nil && s.Compare.Verdict == compare.Regressed {
+		reasons = append(reasons, s.Compare.Reason)
+	}
+	if s.Lint != nil && !s.Lint.Passed {
+		reasons = append(reasons, lintSummary(s.Lint))
+	}
+	if s.Eval != nil {
+		reasons = append(reasons, s.Eval.Reasons...)
+	}
+	return reasons
+}
+
+func checkVerdict(r *project.Report) string {
+	var failing []string
+	for _, s := range r.Suites {
+		if !s.Passed {
+			failing = append(failing, s.ID+" ("+complaints(s)[0]+")")
+		}
+	}
+	switch {
+	case failing != nil:
+		return text.List(failing)
+	case r.Against != "":
+		return text.Count(len(r.Suites), "suite") + ", against " + r.Against
+	}
+	return text.Count(len(r.Suites), "suite")
+}
+
+// eventful reports whether a suite has more to say than its row of the overview.
+func eventful(s *project.SuiteReport) bool {
+	if !s.Passed || s.Note != "" || s.Lint.Errors+s.Lint.Warnings > 0 || s.Diff != nil && s.Diff.Changes != nil {
+		return true
+	}
+	if c := s.Compare; c != nil && (c.Verdict != compare.Unchanged || c.AddedCases != nil || c.RemovedCases != nil) {
+		return true
+	}
+	return s.Eval != nil && (s.Eval.Summary.Passed < s.Eval.Summary.Runs || s.Eval.Summary.Stale+s.Eval.Summary.Incomplete > 0)
+}
+
+func (d *Doc) check(r *project.Report) {
+	d.overview(r)
+	for _, wantPassed := range []bool{false, true} {
+		for _, s := range r.Suites {
+			if s.Passed == wantPassed && (d.Verbose || eventful(s) || len(r.Suites) == 1 && r.Against == "") {
+				d.suite(s)
+			}
+		}
+	}
+}
+
+func (d *Doc) overview(r *project.Report) {
+	rows := [][]string{{"suite", "gate", "tools", "lint", "scripts", "agent runs"}}
+	if r.Against != "" {
+		rows[0] = append(rows[0], "contract", "scores")
+	}
+	for _, s := range r.Suites {
+		row := []string{s.ID, passFail(s.Passed), "", "", "", "", "", ""}
+		if l := s.Lint; l != nil {
+			if row[2], row[3] = text.Number(l.Tools), "clean"; l.Errors+l.Warnings > 0 {
+				row[3] = text.Count(l.Errors, "error") + ", " + text.Count(l.Warnings, "warning")
+			}
+		}
+		for i := 0; s.Eval != nil && i < len(s.Eval.Sources); i++ {
+			sum, column := s.Eval.Sources[i], 5
+			if sum.Source == "script" {
+				column = 4
+			}
+			switch {
+			case sum.Runs > 0:
+				row[column] = passed(sum.Trials) + ", score " + score(sum.Score)
+			case sum.Stale > 0:
+				row[column] = text.Number(sum.Stale) + " stale"
+			case column == 4:
+				row[column] = text.Number(sum.Playable) + " playable"
+			}
+		}
+		if s.Diff != nil {
+			_, row[6], _ = strings.Cut(diffSummary(s.Diff.Summary), ": ")
+			if s.Diff.Changes == nil {
+				row[6] = "no change"
+			}
+		}
+		if s.Compare != nil {
+			row[7] = string(s.Compare.Verdict)
+		}
+		rows = append(rows, row[:len(rows[0])])
+	}
+	d.out.table(rows)
+}
+
+func (d *Doc) suite(s *project.SuiteReport) {
+	d.out.heading(1, s.ID+": "+s.Contract)
+	if s.Note != "" {
+		d.say(plain, "Note: %s.", s.Note)
+	}
+	if s.Diff != nil && s.Diff.Changes != nil {
+		d.out.heading(2, diffSummary(s.Diff.Summary))
+		d.diff(s.Diff)
+	}
+	if s.Lint != nil && loud(s.Lint, d.Verbose) != nil {
+		d.out.heading(2, "Lint, "+lintSummary(s.Lint))
+		d.lint(s.Lint)
+	}
+	if s.Compare != nil {
+		d.out.heading(2, "Scores: "+compareSummary(s.Compare))
+		d.out.fold("Side by side", func() { d.compare(s.Compare) })
+	}
+	if s.Eval != nil && (s.Compare == nil || !s.Eval.Passed || d.Verbose) {
+		d.eval(s.Eval)
+	} else if s.Eval != nil {
+		d.caveats(s.Eval.Summary)
+	}
+	for i := 0; s.Eval != nil && i < len(s.Eval.Reasons); i++ {
+		d.say(bad, "The gate does not hold: %s.", s.Eval.Reasons[i])
+	}
+}
+
+func checkAnnotations(r *project.Report, verbose bool) (all []annotation) {
+	for _, s := range r.Suites {
+		atContract := func(rule, message string) {
+			all = append(all, annotation{rule, "The suite's scores fail the gate.", lint.Error, s.ID + ": " + message, source.Location{File: s.Contract}})
+		}
+		if s.Diff != nil {
+			all = append(all, diffAnnotations(s.Diff)...)
+		}
+		if s.Lint != nil {
+			all = append(all, lintAnnotations(s.Lint, verbose)...)
+		}
+		if s.Eval != nil && !s.Eval.Passed {
+			atContract("eval", evalVerdict(s.Eval))
+		}
+		if s.Compare != nil && s.Compare.Verdict == compare.Regressed {
+			atContract("compare", s.Compare.Reason)
+		}
+	}
+	return all
+}
+
+func checkTests(r *project.Report) (suites []testSuite) {
+	for _, s := range r.Suites {
+		if s.Lint != nil {
+			suites = append(suites, lintTests(s.ID+".lint", s.Lint))
+		}
+		if s.Eval != nil {
+			suites = append(suites, evalTests(s.ID+".eval", s.Eval)...)
+		}
+		if s.Diff != nil {
+			suites = append(suites, diffTests(s.ID+".diff", s.Diff))
+		}
+		if s.Compare != nil {
+			suites = append(suites, compareTests(s.ID+".compare", s.Compare))
+		}
+	}
+	return suites
+}

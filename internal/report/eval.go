@@ -1,0 +1,163 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"toolpact/grade"
+	"toolpact/internal/eval"
+	"toolpact/internal/runs"
+	"toolpact/internal/text"
+)
+
+const (
+	casesShown    = 20
+	failuresShown = 5
+)
+
+// Eval is the view of an eval report.
+func Eval(r *eval.Report) View {
+	return View{
+		json:     asJSON(r),
+		describe: func(d *Doc) { d.out.verdict(r.Passed, evalVerdict(r), func() { d.eval(r) }) },
+		tests:    func() []testSuite { return evalTests("eval", r) },
+	}
+}
+
+func evalVerdict(r *eval.Report) string {
+	if !r.Passed {
+		return strings.Join(r.Reasons, "; ")
+	}
+	var parts []string
+	for _, s := range r.Sources {
+		parts = append(parts, tally(s))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func tally(s *eval.Summary) string {
+	if s.Runs == 0 && s.Playable+s.Unplayable > 0 {
+		return fmt.Sprintf("%d of %s playable, with no score: that takes a domain or a live page", s.Playable, text.Count(s.Playable+s.Unplayable, "script"))
+	}
+	return fmt.Sprintf("%s of %s passed", text.Number(s.Passed), text.Count(s.Runs, string(s.Source)+" run"))
+}
+
+func score(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) }
+
+func share(f *float64) string {
+	if f == nil {
+		return "n/a"
+	}
+	return strconv.Itoa(int(*f))
+}
+
+func passed(t grade.Trials) string { return text.Number(t.Passed) + "/" + text.Number(t.Runs) }
+
+func passK(values []float64) string {
+	var parts []string
+	for k, p := range values[:min(len(values), 5)] {
+		parts = append(parts, fmt.Sprintf("pass^%d %.3f", k+1, p))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (d *Doc) eval(r *eval.Report) {
+	for _, result := range r.Results {
+		d.run(result, r.Narrator)
+	}
+	for _, s := range r.Sources {
+		d.summary(s)
+	}
+}
+
+func (d *Doc) summary(s *eval.Summary) {
+	cases := s.Cases[:d.shown(len(s.Cases), casesShown)]
+	if s.Runs > 0 {
+		headline := fmt.Sprintf("%s, mean score %s", tally(s), score(s.Score))
+		if len(s.PassK) > 1 {
+			headline += " (" + passK(s.PassK) + ")"
+		}
+		d.out.heading(2, headline)
+		rows := [][]string{{"case", "passed", "score"}}
+		for dimension := range grade.Dimensions {
+			rows[0] = append(rows[0], dimension.String())
+		}
+		row := func(name string, t eval.Totals) {
+			cells := []string{text.Clip(name, 40), passed(t.Trials), score(t.Score)}
+			for _, f := range t.Dimensions {
+				cells = append(cells, share(f))
+			}
+			rows = append(rows, cells)
+		}
+		for _, c := range cases {
+			row(c.ID, c.Totals)
+		}
+		if len(s.Cases) > 1 {
+			row("all", s.Totals)
+		}
+		d.out.table(rows)
+	}
+	for _, c := range cases {
+		if c.Failures == nil {
+			continue
+		}
+		d.out.line(warn, c.ID)
+		for _, f := range c.Failures[:d.shown(len(c.Failures), failuresShown)] {
+			d.out.item(0, plain, failureLine(f))
+		}
+		if hidden := len(c.Failures) - d.shown(len(c.Failures), failuresShown); hidden > 0 {
+			d.out.item(0, faint, "and other failures; --verbose lists them")
+		}
+	}
+	d.more(len(s.Cases), casesShown, "case")
+	d.caveats(s)
+}
+
+func failureLine(f *eval.Failure) string {
+	where := "run " + f.Run
+	if f.Step > 0 {
+		where += ", step " + strconv.Itoa(f.Step)
+	}
+	if f.Count > 1 {
+		where += ", and " + text.Count(f.Count-1, "more time")
+	}
+	return strings.TrimPrefix(f.Dimension+": ", ": ") + text.Clip(f.Message, 400) + " (" + where + ")"
+}
+
+func (d *Doc) caveats(s *eval.Summary) {
+	if s.Incomplete > 0 {
+		d.say(warn, "Not counted: %s, interrupted or ended by an endpoint error.", text.Count(s.Incomplete, "run"))
+	}
+	if s.Stale > 0 {
+		treatment := "Replayed all the same"
+		if s.StaleSkipped {
+			treatment = "Left out"
+		}
+		d.say(warn, "%s: %s, recorded under another prompt or other tools.", treatment, text.Count(s.Stale, "stale run"))
+	}
+	if s.RecordAgain != nil {
+		d.say(warn, "Record again: %s.", text.List(s.RecordAgain))
+	}
+	if s.CasesWithoutRuns != nil && s.Source == runs.Agent {
+		d.say(faint, "No agent run of: %s.", text.List(s.CasesWithoutRuns))
+	}
+}
+
+// evalTests has a test for each case. One fails only if the gate does.
+func evalTests(name string, r *eval.Report) (suites []testSuite) {
+	for _, s := range r.Sources {
+		suite := testSuite{Name: name + "." + string(s.Source)}
+		for _, c := range s.Cases {
+			var reasons []string
+			for i := 0; !r.Passed && (c.Passed < c.Runs || c.Runs == 0) && i < len(c.Failures); i++ {
+				reasons = append(reasons, failureLine(c.Failures[i]))
+			}
+			suite.add(c.ID, reasons...)
+		}
+		suites = append(suites, suite)
+	}
+	gate := testSuite{Name: name}
+	gate.add("gate", r.Reasons...)
+	return append(suites, gate)
+}
