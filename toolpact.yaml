@@ -5,3 +5,9 @@ suites:
   - id: ticket
     contract: contracts/ticket/v2.yaml
     cases: [evals/ticket]
+  - id: clause
+    contract: contracts/clause/v1.yaml
+    cases: [evals/clause]
+  - id: clause-always-offered
+    contract: contracts/clause/always.yaml
+    cases: [evals/clause]

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"toolpact/internal/schema"
 	"toolpact/internal/text"
 	"toolpact/internal/value"
 )
@@ -235,4 +236,24 @@ type Narrator interface {
 type Passage struct {
 	Text  string     `json:"text"`
 	Table [][]string `json:"table,omitempty"`
+}
+
+// InputsOf describes the properties of an object's JSON Schema as inputs.
+func InputsOf(object *value.Value) (inputs []Input) {
+	for _, p := range object.Get("properties").Members() {
+		inputs = append(inputs, Input{
+			Name: p.Key, Type: p.Value.Get("type").Str(), Values: p.Value.Get("enum").Items(), Default: p.Value.Get("default"),
+			Required: slices.Contains(object.Get("required").Texts(), p.Key),
+		})
+	}
+	return inputs
+}
+
+// Validate is CheckInput for a domain whose inputs have a JSON Schema.
+func Validate(s *schema.Schema, input *value.Value) error {
+	violations, err := s.Validate(input)
+	if violations != nil {
+		return Invalid("%s", schema.Explain(violations))
+	}
+	return err
 }

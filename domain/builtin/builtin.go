@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"toolpact/domain"
+	"toolpact/domain/clause"
 	"toolpact/domain/ticket"
 )
 
 var domains = map[string]func() domain.Domain{
+	"clause": clause.New,
 	"ticket": ticket.New,
 }
 

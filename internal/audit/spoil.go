@@ -97,6 +97,9 @@ func (s *spoiler) changeArguments(step int, path value.Path, v *value.Value) {
 	}
 	spoilt := slices.Clone(s.script)
 	spoilt[step].Args = e.Args.Set(path, other)
+	if violations, _ := s.suite.Contract.Tool(e.Tool).Schema.Validate(spoilt[step].Args); violations != nil {
+		return // the same as leaving the step out
+	}
 	s.add(kind, spoilt, fmt.Sprintf("expect %s with %s: %s, or with {$any: true} if any value will do", e.Effect, s.inputPath(e, path), text.Brief(v)),
 		"step %d, %s, passes %s as %s", step+1, e.Tool, text.Brief(other), path)
 }
