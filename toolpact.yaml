@@ -11,3 +11,21 @@ suites:
   - id: clause-always-offered
     contract: contracts/clause/always.yaml
     cases: [evals/clause]
+  - id: counter
+    contract: contracts/counter/v1.yaml
+    cases: [evals/counter]
+  - id: flight
+    contract: contracts/flight/v1.yaml
+    cases: [evals/flight]
+  - id: reminder
+    contract: contracts/reminder/v1.yaml
+    cases: [evals/reminder]
+  - id: classifier
+    contract: contracts/classifier/v1.yaml
+    cases: [evals/classifier]
+  - id: review
+    contract: contracts/review/v1.yaml
+    cases: [evals/review]
+  - id: airline
+    contract: contracts/airline/v1.yaml
+    cases: [evals/airline]

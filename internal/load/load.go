@@ -8,6 +8,7 @@ import (
 
 	"toolpact/domain"
 	"toolpact/domain/builtin"
+	"toolpact/domain/declared"
 	"toolpact/internal/cases"
 	"toolpact/internal/contract"
 	"toolpact/internal/source"
@@ -95,7 +96,14 @@ func (l Loader) Domain(ref string) (domain.Domain, error) {
 	if d := builtin.Named(ref); d != nil {
 		return d, nil
 	}
-	return nil, unknownDomain(ref)
+	if !source.IsDocument(ref) {
+		return nil, unknownDomain(ref)
+	}
+	f, err := source.Load(l.Store, ref)
+	if err != nil {
+		return nil, err
+	}
+	return declared.Read(f, l.state)
 }
 
 // Cases loads the cases that paths name.
