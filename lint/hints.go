@@ -33,22 +33,34 @@ var memberMisspelt = &Rule{
 	Bad:  "name: list_orders\ntitle: List orders\ninput_schema: {type: object}",
 	Good: "name: list_orders\ntitle: List orders\ninputSchema: {type: object}",
 	Tool: func(p *Pass, t *Tool) {
-		for _, m := range t.Node.Members() {
+		for _, m := range slices.Concat(t.Node.Members(), t.Node.Get(contract.DroppedKey).Members()) {
 			if slices.Contains(contract.ToolKeys, m.Key) || m.Key == t.SchemaKey && t.Dialect != contract.WebMCP || strings.HasPrefix(m.Key, "x-") {
 				continue
 			}
 			intended := text.Closest(m.Key, []string{"name", "title", "description", "inputSchema", "annotations", "availableWhen"})
-			if m.Key == t.SchemaKey || t.SchemaKey == "" && slices.Contains([]string{"schema", "input", "params", "arguments"}, m.Key) && m.Value.Get("properties") != nil {
+			if m.Key == t.SchemaKey || t.SchemaKey == "" && slices.Contains([]string{"schema", "input", "params", "parameters", "arguments"}, m.Key) && m.Value.Get("properties") != nil {
 				intended = "inputSchema"
 			}
 			if hint := text.Closest(m.Key, everyHint); strings.HasSuffix(hint, "Hint") {
 				p.Report(m.KeyPos, "%q is dropped here; move it into \"annotations\"", m.Key)
 			} else if intended != "" && t.Node.Get(intended) == nil {
 				finding := p.Report(m.KeyPos, "%q is not a member of a tool, so it is dropped; did you mean %q?", m.Key, intended)
-				if intended != "name" {
+				if intended != "name" && t.Node.Get(m.Key) != nil {
 					finding.Fix = respelling(t.Node, m.Key, intended)
 				}
 			}
+		}
+	},
+}
+
+var registrationRefused = &Rule{
+	ID: "registration-refused", Severity: Error, Source: chromium,
+	Summary: "The browser refused to register a tool when the page was captured.",
+	Reason:  "The page's promise is rejected, which pages rarely check, and no agent ever sees the tool.",
+	Bad:     "name: list_orders\nx-refused: Required member is undefined.", Good: "name: list_orders",
+	Tool: func(p *Pass, t *Tool) {
+		if refusal := t.Node.Get(contract.RefusedKey); refusal != nil {
+			p.Report(refusal.Pos(), "the browser refused this tool (%s); mend the page, and capture it again", refusal.Text())
 		}
 	},
 }

@@ -65,7 +65,7 @@ var Rules = []*Rule{
 	schemaNotObject, schemaInvalid, schemaUnknownKeyword, schemaKeywordMisplaced, patternInvalid, patternForeign, refBroken,
 	schemaContradiction, enumUnreachable, defaultInvalid, requiredUndeclared, arrayWithoutItems, paramUntyped, schemaOpen,
 
-	memberMisspelt, hintNotBoolean, hintUnknown, hintDropped,
+	memberMisspelt, registrationRefused, hintNotBoolean, hintUnknown, hintDropped,
 	readOnlySuspect, readOnlyMissing, lookupMarkedDestructive, untrustedMissing, consequentialMissing,
 
 	effectUnknown, effectPersonOnly, effectInputUnsupplied, effectInputOptional, effectParamUnused, effectFreeValue,

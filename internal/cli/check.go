@@ -86,7 +86,3 @@ func (a *app) checkCommand() *cli.Command {
 		},
 	})
 }
-
-func browserFlag() cli.Flag {
-	return &cli.StringFlag{Name: "browser", TakesFile: true, Sources: cli.EnvVars("TOOLPACT_BROWSER"), Usage: "open URLs with the Chromium at `PATH` (default: found on PATH)"}
-}

@@ -9,11 +9,12 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
+	"sync"
 
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 
-	"toolpact/internal/load"
+	"toolpact/internal/browser"
 	"toolpact/internal/project"
 	"toolpact/internal/source"
 	"toolpact/internal/text"
@@ -32,16 +33,25 @@ var errGate = errors.New("the gate does not hold")
 // version is set by make dist.
 var version = ""
 
-// app holds the streams of one invocation.
+// app holds the streams and the browser of one invocation.
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+
+	launch    sync.Once
+	chromium  *browser.Browser
+	launchErr error
 }
 
 // Main runs toolpact and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	tuneCollector()
-	a := &app{stdin, stdout, stderr}
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	defer func() {
+		if a.chromium != nil {
+			a.chromium.Close()
+		}
+	}()
 	switch err := a.root().Run(context.Background(), args); {
 	case err == nil:
 		return exitPassed
@@ -71,6 +81,7 @@ Exit status: 0 if the gate holds, 1 if it does not, 2 for bad usage or unusable 
 		Commands: []*cli.Command{
 			a.initCommand(), a.checkCommand(), a.lintCommand(), a.explainCommand(), a.evalCommand(), a.auditCommand(),
 			a.diffCommand(), a.compareCommand(), a.surfaceCommand(),
+			a.captureCommand(), a.exportCommand(), a.serveCommand(), a.recordCommand(), a.importCommand(),
 		},
 		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
 		EnableShellCompletion:           true,
@@ -147,10 +158,6 @@ func config(command *cli.Command) (*project.Config, error) {
 		}
 	}
 	return project.Load(source.Disk{}, path)
-}
-
-func (a *app) loader(_ context.Context, _ *cli.Command) load.Loader {
-	return load.Loader{Store: source.Disk{}}
 }
 
 func isTerminal(w io.Writer) bool {

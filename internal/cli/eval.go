@@ -10,6 +10,7 @@ import (
 	"toolpact/internal/audit"
 	"toolpact/internal/eval"
 	"toolpact/internal/load"
+	"toolpact/internal/project"
 	"toolpact/internal/report"
 	"toolpact/internal/source"
 	"toolpact/internal/suite"
@@ -45,13 +46,22 @@ func specOf(command *cli.Command, contract string) load.Spec {
 	return spec
 }
 
-// loadSuite loads the suite that the flags name, and refuses it if any case does not fit.
-func (a *app) loadSuite(ctx context.Context, command *cli.Command) (*suite.Suite, error) {
-	s, err := a.loader(ctx, command).Suite(specOf(command, command.String("contract")))
+// loadSuite loads a suite, and refuses it if any case does not fit.
+func (a *app) loadSuite(ctx context.Context, command *cli.Command, spec load.Spec) (*suite.Suite, error) {
+	s, err := a.loader(ctx, command).Suite(spec)
 	if err != nil {
 		return nil, err
 	}
 	return s, s.Err()
+}
+
+// loadChosenCases loads the suite that the flags name, with only the cases of --case, if there are any.
+func (a *app) loadChosenCases(ctx context.Context, command *cli.Command) (*suite.Suite, error) {
+	s, err := a.loadSuite(ctx, command, specOf(command, command.String("contract")))
+	if err == nil && command.IsSet("case") {
+		err = s.Keep(command.StringSlice("case"))
+	}
+	return s, err
 }
 
 func minimumFlag(name, usage string, most float64) cli.Flag {
@@ -78,17 +88,17 @@ func (a *app) evalCommand() *cli.Command {
   toolpact eval --contract contracts/ticket/v2.yaml --cases evals/ticket --verbose
   toolpact eval --contract tools.json --cases evals.json --runs runs.jsonl --min-pass-rate 0.9
   toolpact eval --cases evals.json --url http://localhost:3000`,
-		Flags: suiteFlags(false,
+		Flags: suiteFlags(false, append(siteFlags("play the scripts on the page at `URL`, a fresh one for each case"),
 			&cli.StringSliceFlag{Name: "runs", TakesFile: true, Usage: "the runs to grade: `PATH` is a file or a folder"},
 			&cli.StringSliceFlag{Name: "case", Usage: "play only the script of the case `ID`"},
 			minimumFlag("min-pass-rate", "pass if this `SHARE` of runs does, 0 to 1", 1),
-			minimumFlag("min-score", "pass if the mean score reaches `SCORE`, 0 to 100", 100)),
+			minimumFlag("min-score", "pass if the mean score reaches `SCORE`, 0 to 100", 100))...),
 		Action: a.eval,
 	})
 }
 
 func (a *app) eval(ctx context.Context, command *cli.Command) error {
-	s, err := a.loadSuite(ctx, command)
+	s, err := a.loadChosenCases(ctx, command)
 	if err != nil {
 		return err
 	}
@@ -100,15 +110,16 @@ func (a *app) eval(ctx context.Context, command *cli.Command) error {
 	case hasRuns && (command.IsSet("url") || command.IsSet("case")):
 		return usage(command, "--url and --case are for scripts, so they do not go with --runs")
 	case hasRuns:
-	case s.Contract == nil && !command.IsSet("url"):
+	case command.IsSet("url"):
+		site, err := a.site(ctx, command)
+		if err != nil {
+			return err
+		}
+		opts.Script = func(c *suite.Case) (*suite.Result, error) { return site.PlayScript(s, c) }
+	case s.Contract == nil:
 		return usage(command, "there is nothing to grade or to play the scripts on; give --runs, --contract or --url")
 	default:
 		opts.Script = (*suite.Case).PlayScript
-	}
-	if command.IsSet("case") {
-		if err := s.Keep(command.StringSlice("case")); err != nil {
-			return err
-		}
 	}
 	step, stop := a.progress("runs graded", 0)
 	opts.Progress = step
@@ -124,9 +135,9 @@ func (a *app) auditCommand() *cli.Command {
 	return reporting(report.Audit(nil), &cli.Command{
 		Name: "audit", Usage: "test the cases: spoil each script, and list what no check catches", Before: wantArgs(0, 0),
 		Description: "  toolpact audit --contract contracts/ticket/v2.yaml --cases evals/ticket",
-		Flags:       suiteFlags(true),
+		Flags:       suiteFlags(true, &cli.StringSliceFlag{Name: "case", Usage: "audit only the case `ID`"}),
 		Action: func(ctx context.Context, command *cli.Command) error {
-			s, err := a.loadSuite(ctx, command)
+			s, err := a.loadChosenCases(ctx, command)
 			if err != nil {
 				return err
 			}
@@ -152,10 +163,7 @@ func (a *app) surfaceCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			s, err := a.loader(ctx, command).Suite(spec)
-			if err == nil {
-				err = s.Err()
-			}
+			s, err := a.loadSuite(ctx, command, spec)
 			if err != nil {
 				return err
 			}
@@ -170,10 +178,13 @@ func specInProject(command *cli.Command, contract string) (load.Spec, error) {
 	if err != nil {
 		return load.Spec{}, err
 	}
-	spec, listed := specOf(command, contract), settings.SuiteOf(contract)
+	return withSuite(specOf(command, contract), settings.SuiteOf(contract)), nil
+}
+
+func withSuite(spec load.Spec, listed *project.Suite) load.Spec {
 	if spec.Cases == nil && spec.Domain == "" {
 		spec.Cases = listed.Cases
 	}
 	spec.Domain, spec.State = cmp.Or(spec.Domain, listed.Domain), cmp.Or(spec.State, listed.State)
-	return spec, nil
+	return spec
 }

@@ -3,7 +3,10 @@
 package contract
 
 import (
+	"cmp"
+	"net/url"
 	"slices"
+	"strings"
 
 	"toolpact/domain"
 	"toolpact/internal/schema"
@@ -58,6 +61,28 @@ const (
 	UntrustedHint     = "untrustedContentHint"
 	ConsequentialHint = "consequentialHint"
 )
+
+// The keys under which capture keeps what a browser would not.
+const (
+	DroppedKey = "x-dropped" // members that the browser ignores
+	RefusedKey = "x-refused" // why the browser refused the tool
+)
+
+// RouteOf returns the route of a page's URL: its path, and its fragment if that is a path too.
+func RouteOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	route := cmp.Or(parsed.Path, "/")
+	if strings.HasPrefix(parsed.Fragment, "/") {
+		route += "#" + parsed.Fragment
+	}
+	return route
+}
+
+// IsLive reports whether the contract is what one page registers at one moment.
+func (c *Contract) IsLive() bool { return source.IsURL(c.File.Path) }
 
 // Tool returns the first tool of that name, which is the one that a browser keeps, or nil.
 func (c *Contract) Tool(name string) *Tool { return c.byName[name] }

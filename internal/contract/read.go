@@ -12,7 +12,7 @@ import (
 
 // The keys of toolpact's own format. schemas/contract.json lists the same.
 var (
-	RootKeys = []string{"$schema", "toolpact", "name", "version", "description", "domain", "tools"}
+	RootKeys = []string{"$schema", "toolpact", "formatVersion", "name", "version", "description", "domain", "tools"}
 	ToolKeys = []string{
 		"name", "title", "description", "inputSchema", "outputSchema", "annotations",
 		"effect", "bind", "availableWhen", "ui", "routes",

@@ -10,6 +10,7 @@ import (
 
 // pairTools pairs the tools of two versions: by name, then by effect, then by likeness.
 func pairTools(before, after *contract.Contract) (pairs []pair) {
+	oldTools, newTools := visibleTo(before, after), visibleTo(after, before)
 	partner, taken := map[*contract.Tool]*contract.Tool{}, map[*contract.Tool]bool{}
 	link := func(old, new *contract.Tool) {
 		if new != nil && partner[old] == nil && !taken[new] {
@@ -17,12 +18,12 @@ func pairTools(before, after *contract.Contract) (pairs []pair) {
 		}
 	}
 	// Pages may each have a tool of one name, so a name can stand for several.
-	namesakes := make(map[string][]*contract.Tool, len(after.Tools))
-	for _, t := range after.Tools {
+	namesakes := make(map[string][]*contract.Tool, len(newTools))
+	for _, t := range newTools {
 		namesakes[t.Name] = append(namesakes[t.Name], t)
 	}
 	for _, samePageOnly := range []bool{true, false} {
-		for _, old := range before.Tools {
+		for _, old := range oldTools {
 			for _, t := range namesakes[old.Name] {
 				if !samePageOnly || old.SharesPageWith(t) {
 					link(old, t)
@@ -30,12 +31,12 @@ func pairTools(before, after *contract.Contract) (pairs []pair) {
 			}
 		}
 	}
-	gone := slices.DeleteFunc(slices.Clone(before.Tools), func(t *contract.Tool) bool { return partner[t] != nil })
-	added := slices.DeleteFunc(slices.Clone(after.Tools), func(t *contract.Tool) bool { return taken[t] })
+	gone := slices.DeleteFunc(slices.Clone(oldTools), func(t *contract.Tool) bool { return partner[t] != nil })
+	added := slices.DeleteFunc(slices.Clone(newTools), func(t *contract.Tool) bool { return taken[t] })
 	for _, likely := range renames(gone, added) {
 		link(likely.old, likely.new)
 	}
-	for _, old := range before.Tools {
+	for _, old := range oldTools {
 		pairs = append(pairs, pair{old, partner[old]})
 	}
 	for _, t := range added {
@@ -44,6 +45,18 @@ func pairTools(before, after *contract.Contract) (pairs []pair) {
 		}
 	}
 	return pairs
+}
+
+// visibleTo returns c's tools that can be held against other. A live page
+// shows neither the tools of other routes nor those of later states.
+func visibleTo(c, other *contract.Contract) []*contract.Tool {
+	if !other.IsLive() {
+		return c.Tools
+	}
+	page := &contract.Tool{Routes: []string{contract.RouteOf(other.File.Path)}}
+	return slices.DeleteFunc(slices.Clone(c.Tools), func(t *contract.Tool) bool {
+		return !t.SharesPageWith(page) || t.AvailableWhen != nil && other.Tool(t.Name) == nil
+	})
 }
 
 const (

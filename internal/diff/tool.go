@@ -23,9 +23,14 @@ func (d *toolDiff) compare() {
 		c.Witness, c.Wording = d.oldCall(), true
 	}
 	d.schemas()
-	d.effect()
-	d.narrowing("availability", "availableWhen", d.old.AvailableWhen, d.new.AvailableWhen)
-	d.narrowing("routes", "routes", d.old.Routes, d.new.Routes)
+	if refusal := d.new.Node.Get(contract.RefusedKey); refusal != nil && d.old.Node.Get(contract.RefusedKey) == nil {
+		d.add("tool-refused", Breaking, nil, refusal, "the browser refuses to register the tool: %s", refusal.Str()).Witness = d.oldCall()
+	}
+	if !d.before.IsLive() && !d.after.IsLive() { // a page does not show its bindings
+		d.effect()
+		d.narrowing("availability", "availableWhen", d.old.AvailableWhen, d.new.AvailableWhen)
+		d.narrowing("routes", "routes", d.old.Routes, d.new.Routes)
+	}
 	d.hints()
 	for _, key := range []string{"description", "title"} {
 		d.wording(key+"-changed", "the "+key, d.old.Node.Get(key), d.new.Node.Get(key))
@@ -33,7 +38,7 @@ func (d *toolDiff) compare() {
 	if was, is := d.old.Node.Get("outputSchema").Or(nil), d.new.Node.Get("outputSchema").Or(nil); !value.Equal(was, is) {
 		d.add("output-changed", Review, was, is, "the output schema changed")
 	}
-	if d.new.Silent && !d.old.Silent {
+	if d.new.Silent && !d.old.Silent && !d.before.IsLive() {
 		d.add("ui-removed", Review, nil, d.new.Node.Get("ui"), "the page no longer shows what the tool changes")
 	}
 }

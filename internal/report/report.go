@@ -18,6 +18,8 @@ type View struct {
 	json func(io.Writer) error
 	// describe writes the result for people.
 	describe func(*Doc)
+	// text, if set, stands for describe on a terminal, for a result that is itself a file.
+	text func() string
 	// annotations and tests are nil where a result has no such form.
 	annotations func(verbose bool) []annotation
 	tests       func() []testSuite

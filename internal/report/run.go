@@ -29,6 +29,7 @@ func (d *Doc) run(r *suite.Result, narrator domain.Narrator) {
 	}
 	if narrator != nil && len(r.Steps) > 0 {
 		d.story(r.Steps, narrator)
+		d.ledger(r.Steps)
 		d.out.fold("The same steps as data", func() { d.steps(r.Steps) })
 	} else {
 		d.steps(r.Steps)
@@ -80,10 +81,8 @@ func (d *Doc) steps(ledger suite.Ledger) {
 }
 
 func (d *Doc) story(ledger suite.Ledger, narrator domain.Narrator) {
-	rows := [][]string{{"step", "who", "what", "outcome"}}
 	for i := range ledger {
 		e := &ledger[i]
-		rows = append(rows, []string{strconv.Itoa(e.Number), string(e.Actor()), e.Name(), outcome(e)})
 		if e.Error != nil {
 			d.say(warn, "Step %d. The %s tried %s, and was refused: %s.", e.Number, e.Actor(), e.Name(), e.Error.Message)
 			continue
@@ -96,6 +95,14 @@ func (d *Doc) story(ledger suite.Ledger, narrator domain.Narrator) {
 				d.out.table(passage.Table)
 			}
 		}
+	}
+}
+
+func (d *Doc) ledger(ledger suite.Ledger) {
+	rows := [][]string{{"step", "who", "what", "outcome"}}
+	for i := range ledger {
+		e := &ledger[i]
+		rows = append(rows, []string{strconv.Itoa(e.Number), string(e.Actor()), e.Name(), outcome(e)})
 	}
 	d.out.heading(2, "The ledger")
 	d.out.table(rows)

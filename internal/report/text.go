@@ -22,6 +22,10 @@ type terminal struct {
 }
 
 func writeText(w io.Writer, v View, opts Options) error {
+	if v.text != nil {
+		_, err := io.WriteString(w, v.text())
+		return err
+	}
 	t := &terminal{w: bufio.NewWriter(w), colour: opts.Colour}
 	v.describe(&Doc{opts, t})
 	return t.w.Flush()

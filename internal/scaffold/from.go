@@ -35,7 +35,7 @@ func From(c *contract.Contract) (Files, error) {
 		return nil, errors.New(c.File.Path + ": no tool has a schema that a call can pass; toolpact lint lists what to mend")
 	}
 	document := func(format, note string, members ...value.Member) string {
-		return modeline("../../", format) + note + source.YAML(value.Obj(append([]value.Member{value.Field("toolpact", value.Int(source.FormatVersion))}, members...)...))
+		return modeline("../../", format) + note + source.YAML(value.Obj(append([]value.Member{value.Field("toolpact", value.Int(source.FormatVersion))}, members...)...), "")
 	}
 	files := newProject("site", "contracts/site/v1.yaml", "evals/site")
 	files["contracts/site/v1.yaml"] = document("contract", "", value.Field("domain", value.Str("domain.yaml")), value.Field("tools", value.List(tools...)))

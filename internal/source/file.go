@@ -31,34 +31,53 @@ type File struct {
 const stride = 256
 
 // Parse reads a document: JSON if its name says so, else YAML.
-func Parse(path, content string) (*File, error) {
-	f := &File{Path: path, Text: content}
-	problems := f.Problems()
-	switch {
-	case strings.TrimSpace(content) == "":
-		problems.Add(0, "the file is empty")
-	case strings.Contains(content, "\x00") || !utf8.ValidString(content):
-		at := strings.IndexFunc(content, func(r rune) bool { return r == 0 || r == utf8.RuneError })
-		problems.Add(value.Pos(at+1), "%v", ErrEncoding)
-	case f.IsJSON():
-		root, err := value.ParseJSON(content)
-		f.Root = root
-		if joined, ok := err.(interface{ Unwrap() []error }); ok {
-			for _, fault := range joined.Unwrap() {
-				syntax, _ := errors.AsType[*value.SyntaxError](fault)
-				problems.Add(syntax.Pos, "%s", syntax.Message)
-			}
-		}
-	default:
-		f.Root = parseYAML(f, problems)
+func Parse(path, content string) (f *File, err error) {
+	f = &File{Path: path, Text: content}
+	if err = f.checkText(); err != nil {
+		return f, err
+	} else if f.IsJSON() {
+		f.Root, err = value.ParseJSON(content)
+		return f, f.placed(err)
 	}
+	problems := f.Problems()
+	f.Root = parseYAML(f, problems)
 	return f, problems.Err()
+}
+
+// JSONValues reads the file's text as one or more JSON values.
+func (f *File) JSONValues() ([]*value.Value, error) {
+	if err := f.checkText(); err != nil {
+		return nil, err
+	}
+	values, err := value.ParseAll(f.Text)
+	return values, f.placed(err)
+}
+
+func (f *File) checkText() error {
+	if strings.TrimSpace(f.Text) == "" {
+		return f.Problem(0, "the file is empty")
+	} else if strings.Contains(f.Text, "\x00") || !utf8.ValidString(f.Text) {
+		return f.Problem(value.Pos(strings.IndexFunc(f.Text, func(r rune) bool { return r == 0 || r == utf8.RuneError })+1), "%v", ErrEncoding)
+	}
+	return nil
+}
+
+// placed gives the JSON parser's errors their lines and columns.
+func (f *File) placed(err error) error {
+	problems := f.Problems()
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, fault := range joined.Unwrap() {
+			syntax, _ := errors.AsType[*value.SyntaxError](fault)
+			problems.Add(syntax.Pos, "%s", syntax.Message)
+		}
+	}
+	return problems.Err()
 }
 
 // IsJSON reports whether the file is JSON: by its extension, or, where it has
 // neither format's, by how it starts.
 func (f *File) IsJSON() bool {
-	if IsDocument(f.Path) {
+	if IsDocument(f.Path) && !IsURL(f.Path) {
 		return strings.EqualFold(filepath.Ext(f.Path), ".json")
 	}
 	start := strings.TrimSpace(f.Text)

@@ -68,6 +68,9 @@ func (v *Value) MarshalJSONTo(enc *jsontext.Encoder) error {
 	return enc.WriteValue(v.AppendJSON(enc.AvailableBuffer()))
 }
 
+// MarshalJSON is MarshalJSONTo for libraries that use encoding/json.
+func (v *Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
+
 // UnmarshalJSON lets a Value be a field of a typed struct.
 func (v *Value) UnmarshalJSON(data []byte) error {
 	parsed, err := ParseJSON(string(data))

@@ -49,16 +49,9 @@ func MustParse(text string) *Value {
 
 // Parse is ParseJSON.
 func (p *Parser) Parse(text string) (*Value, error) {
-	p.text, p.items, p.members, p.faults = text, p.items[:0], p.members[:0], nil
-	// The decoder reads a bytes.Buffer in place and never writes to it.
-	p.input = *bytes.NewBuffer(unsafe.Slice(unsafe.StringData(text), len(text)))
-	// Repeated keys are left to Builder, which reports them all. Lone surrogate
-	// escapes, which browsers do emit, become U+FFFD.
-	p.decoder.Reset(&p.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	v, err := p.value(0)
-	if err != nil {
-		p.faults = append(p.faults, p.explain(err))
-	} else if rest := strings.TrimLeft(text[p.decoder.InputOffset():], " \t\r\n"); rest != "" {
+	p.start(text)
+	v := p.next()
+	if rest := p.rest(); v != nil && rest != "" {
 		p.faults = append(p.faults, &SyntaxError{Pos(len(text) - len(rest) + 1), "invalid JSON: more text follows the first value"})
 	}
 	if p.faults != nil {
@@ -66,6 +59,35 @@ func (p *Parser) Parse(text string) (*Value, error) {
 	}
 	return v, nil
 }
+
+// ParseAll reads any number of JSON values, as in JSON Lines.
+func ParseAll(text string) (values []*Value, err error) {
+	var p Parser
+	for p.start(text); p.faults == nil && p.rest() != ""; {
+		values = append(values, p.next())
+	}
+	return values, errors.Join(p.faults...)
+}
+
+func (p *Parser) start(text string) {
+	p.text, p.items, p.members, p.faults = text, p.items[:0], p.members[:0], nil
+	// The decoder reads a bytes.Buffer in place and never writes to it.
+	p.input = *bytes.NewBuffer(unsafe.Slice(unsafe.StringData(text), len(text)))
+	// Repeated keys are left to Builder, which reports them all. Lone surrogate
+	// escapes, which browsers do emit, become U+FFFD.
+	p.decoder.Reset(&p.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+func (p *Parser) next() *Value {
+	v, err := p.value(0)
+	if err != nil {
+		p.faults = append(p.faults, p.explain(err))
+		return nil
+	}
+	return v
+}
+
+func (p *Parser) rest() string { return strings.TrimLeft(p.text[p.decoder.InputOffset():], " \t\r\n") }
 
 func (p *Parser) explain(err error) *SyntaxError {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {

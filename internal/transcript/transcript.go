@@ -1,0 +1,89 @@
+// Package transcript turns other tools' transcripts into runs: OpenAI chat and
+// Responses, Anthropic, Gemini, MCP JSON-RPC logs and webmcp-evals reports.
+package transcript
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"toolpact/internal/replay"
+	"toolpact/internal/runs"
+	"toolpact/internal/source"
+	"toolpact/internal/value"
+)
+
+// Read returns the runs in a JSON or JSON Lines file. A non-empty caseID is the case of each.
+func Read(path, content, caseID string) ([]runs.Run, error) {
+	f := &source.File{Path: path, Text: content}
+	items, err := f.JSONValues()
+	if err != nil {
+		return nil, err
+	}
+	if len(items) == 1 && items[0].At("results", "results").Kind() == value.Array {
+		return fromReport(items[0], caseID), nil
+	} else if len(items) == 1 {
+		items = items[0].AsList()
+	}
+	transcripts := items
+	if len(items) == 0 || !isWholeTranscript(items[0]) {
+		transcripts = []*value.Value{value.List(items...)}
+	}
+	var all []runs.Run
+	problems, name := f.Problems(), strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	for i, transcript := range transcripts {
+		var c collector
+		c.read(transcript)
+		run := runs.Run{
+			ID: cmp.Or(label(transcript.Get("id")), fmt.Sprintf("%s-%d", name, i+1)), Case: cmp.Or(caseID, label(transcript.Get("case"))),
+			Source: runs.Agent, Agent: c.model, Steps: c.finish(), Reply: c.reply,
+		}
+		switch at := cmp.Or(transcript.Pos(), transcript.Index(0).Pos()); {
+		case !c.recognised:
+			problems.Add(at, "this is no transcript of OpenAI, Anthropic, Gemini, MCP or webmcp-evals")
+		case c.nameless != nil:
+			problems.Add(c.nameless.Pos(), "this tool call has no name")
+		case run.Case == "":
+			problems.Add(at, "the transcript does not say which case it is of; pass --case ID")
+		}
+		all = append(all, run)
+	}
+	return all, problems.Err()
+}
+
+func label(v *value.Value) string {
+	if !v.IsSet() {
+		return ""
+	}
+	return v.Text()
+}
+
+// isWholeTranscript tells a line that holds a conversation from one that is a part of one.
+func isWholeTranscript(item *value.Value) bool {
+	return item.Kind() == value.Array || item.Pick("messages", "contents", "case").Len() > 0
+}
+
+// fromReport restores the runs of a webmcp-evals report, which has a row for each expected or actual call.
+func fromReport(report *value.Value, caseID string) (all []runs.Run) {
+	positions, names := map[int]int{}, map[string]int{}
+	for _, row := range report.At("results", "results").Items() {
+		if trial := row.Get("runIndex").Int(); row.Get("stepIndex").Int() <= 1 || all == nil {
+			positions[trial]++
+			name := cmp.Or(row.At("test", "name").Str(), fmt.Sprint(positions[trial]))
+			key := fmt.Sprint(trial, " ", name)
+			if names[key]++; names[key] > 1 { // as the cases' loader tells namesakes apart
+				name = fmt.Sprintf("%s#%d", name, names[key])
+			}
+			all = append(all, runs.Run{ID: fmt.Sprintf("%s-%d", name, trial), Case: cmp.Or(caseID, name), Source: runs.Agent, Agent: report.At("config", "model").Str()})
+		}
+		run, response := &all[len(all)-1], row.Get("response")
+		if tool := response.Get("functionName").Str(); tool != "" {
+			run.Steps = append(run.Steps, replay.Step{Tool: tool, Args: response.Get("args").Or(value.EmptyObject), Result: response.Get("result")})
+		}
+		if run.Reply = cmp.Or(response.Get("text").Str(), run.Reply); row.Get("outcome").Str() == "error" {
+			run.End = runs.EndpointError // the report keeps no calls of such a run
+		}
+	}
+	return all
+}
