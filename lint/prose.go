@@ -26,7 +26,7 @@ const (
 var (
 	listedValues = lazily(`(?i)(?:(?:one of|either|(?:valid|allowed|possible|supported|accepted|available) (?:values|options)(?: are)?|options(?: are|:)|must be|can be):? ` +
 		`[(\[]?(` + anyValue + `(?:` + separator + anyValue + `)+)[)\]]?(?:[.;]|$| \()` +
-		`|(` + quotedValue + `(?:, ?` + quotedValue + `)*,? or ` + quotedValue + `)` +
+		`|(?:^|[:(,] ?|- )(` + quotedValue + `(?:, ?` + quotedValue + `)*,? or ` + quotedValue + `)\)?(?:\.|$)` +
 		`|[:(] ?(` + bareValue + `(?:, ` + bareValue + `)+,? or ` + bareValue + `)\)?\.?$)`)
 	openEnded = lazily(`(?i)\be\.?g\b|such as|for example|example|\blike\b|\betc\b|\.\.\.|…|comma|\bor an?\b|\bany\b|\bother`)
 )

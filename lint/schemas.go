@@ -92,10 +92,18 @@ var schemaUnknownKeyword = &Rule{
 	Reason:  "Validators ignore it, so a misspelt limit or description silently does nothing.",
 	Bad:     withParam("note: {type: string, maxlength: 80}"), Good: withParam("note: {type: string, maxLength: 80}"),
 	Schema: func(p *Pass, _ *Tool, n *schema.Node) {
+		var unknown []value.Member
 		for _, m := range n.Members() {
-			if schema.IsKeyword(m.Key) || extensions[m.Key] || strings.HasPrefix(m.Key, "x-") {
-				continue
+			if !schema.IsKeyword(m.Key) && !extensions[m.Key] && !strings.HasPrefix(m.Key, "x-") {
+				unknown = append(unknown, m)
 			}
+		}
+		if unknown != nil && n.Parent == nil && n.Pick("type", "properties").Len() == 0 && text.Closest(unknown[0].Key, []string{"type", "properties"}) == "" {
+			p.Report(unknown[0].KeyPos, `the input schema lists %s as if they were keywords, so they are ignored; put them under "properties", beside "type": "object"`,
+				text.List(value.Obj(unknown...).Keys()))
+			return
+		}
+		for _, m := range unknown {
 			const ignored = "%s: %q is not a JSON Schema keyword, so it is ignored; "
 			switch intended := intendedKeyword(m.Key); {
 			case m.Value.Get("type") != nil && intended == "":
