@@ -131,7 +131,7 @@ func (p *Plan) add(n *Node, required bool) {
 	}
 	n.last = len(p.Leaves)
 	n.Children = slices.DeleteFunc(n.Children, func(child *Node) bool { return child.first == child.last })
-	p.sequenced = p.sequenced || len(n.Children) > 1 && !(n.Unordered && n.isFlat())
+	p.sequenced = p.sequenced || len(n.Children) > 1 && (!n.Unordered || !n.isFlat())
 }
 
 func (n *Node) isFlat() bool {

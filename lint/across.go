@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolpact/internal/parallel"
 	"toolpact/internal/text"
 )
 
@@ -76,11 +77,12 @@ var toolsConfusable = &Rule{
 	Good:    "- {name: set_order_address, description: Sets where an order goes.}\n- {name: set_order_date, description: Sets when an order arrives.}",
 	Contract: func(p *Pass) {
 		seed, all := maphash.MakeSeed(), p.All()
-		byText, byName := make(map[uint64]int32, 8*len(all)), make(map[string]*Tool, len(all))
+		hashes := parallel.Map(all, func(t *Tool) []uint64 { return likenesses(t, seed) })
+		byText, byName := make(map[uint64]int32, 16*len(all)), make(map[string]*Tool, len(all))
 		for i, t := range all {
 			var twin *Tool
 			rival := func(other *Tool) bool { return other != nil && other.Name != t.Name && t.SharesPageWith(other.Tool) }
-			for _, hash := range likenesses(t, seed) {
+			for _, hash := range hashes[i] {
 				if first, seen := byText[hash]; !seen {
 					byText[hash] = int32(i)
 				} else if twin == nil && len(t.Words) > 0 && rival(all[first]) {

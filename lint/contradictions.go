@@ -114,6 +114,10 @@ var enumUnreachable = &Rule{
 			return
 		}
 		if message := judged(p, t, n, func(s *schema.Schema, node *value.Value) string {
+			if !schema.HasRef(node) { // spares scanning the enum for each of its own values
+				s = schema.New(node.Without("enum"))
+				node = s.Root
+			}
 			for _, v := range enum.Items() {
 				if why := refusal(s, node, v); why != "" && (v.IsSet() || !n.Get("nullable").IsTrue()) {
 					return "the enum's value " + text.Brief(v) + " can never pass: " + why

@@ -57,7 +57,7 @@ var registrationRefused = &Rule{
 	ID: "registration-refused", Severity: Error, Source: chromium,
 	Summary: "The browser refused to register a tool when the page was captured.",
 	Reason:  "The page's promise is rejected, which pages rarely check, and no agent ever sees the tool.",
-	Bad:     "name: list_orders\nx-refused: Required member is undefined.", Good: "name: list_orders",
+	Bad:     goodDescription + "\nx-refused: Required member is undefined.", Good: goodDescription,
 	Tool: func(p *Pass, t *Tool) {
 		if refusal := t.Node.Get(contract.RefusedKey); refusal != nil {
 			p.Report(refusal.Pos(), "the browser refused this tool (%s); mend the page, and capture it again", refusal.Text())

@@ -88,6 +88,8 @@ type contractRun struct {
 	// verdicts caches the costly schema checks by the subschema's text, which large contracts repeat.
 	verdicts   sync.Map
 	vocabulary func() map[string]bool
+	// likelyNames are the tools to suggest from: not so many that suggesting is the slow part.
+	likelyNames func() []string
 }
 
 // toolsPerBatch keeps a small contract on one goroutine.
@@ -95,6 +97,7 @@ const toolsPerBatch = 64
 
 func (r *contractRun) check() []Finding {
 	r.vocabulary = sync.OnceValue(r.identifiers)
+	r.likelyNames = sync.OnceValue(func() []string { return r.Names()[:min(len(r.Tools), 200)] })
 	r.tools = make([]*Tool, len(r.Tools))
 	for i, t := range r.Tools {
 		r.tools[i] = &Tool{Tool: t}

@@ -52,15 +52,21 @@ var nameDuplicate = &Rule{
 	Reason:  "The browser refuses the second.",
 	Bad:     "- name: list_orders\n- name: list_orders", Good: "- name: list_orders\n- name: list_invoices",
 	Contract: func(p *Pass) {
-		earlier := map[string][]*contract.Tool{}
+		type slot struct{ name, route string }
+		const everyPage, somePage = "\x00every", "\x00some"
+		taken := make(map[slot]*Tool, len(p.All()))
 		for _, t := range p.All() {
-			if first := p.Tool(t.Name); first != t.Tool && t.Name != "" {
-				same := append([]*contract.Tool{first}, earlier[t.Name]...)
-				if i := slices.IndexFunc(same, t.SharesPageWith); i >= 0 {
-					p.ReportOn(t, t.at("name"), "the name is already used on line %d; rename or remove one of the two", p.File.Locate(same[i].Node.Pos()).Line)
-				} else {
-					earlier[t.Name] = append(earlier[t.Name], t.Tool)
-				}
+			own, rivals := t.Routes, append([]string{everyPage}, t.Routes...)
+			if own == nil {
+				own, rivals = []string{everyPage}, []string{somePage}
+			}
+			if i := slices.IndexFunc(rivals, func(route string) bool { return taken[slot{t.Name, route}] != nil }); i >= 0 && t.Name != "" {
+				first := taken[slot{t.Name, rivals[i]}]
+				p.ReportOn(t, t.at("name"), "the name is already used on line %d; rename or remove one of the two", p.File.Locate(first.Node.Pos()).Line)
+				continue
+			}
+			for _, route := range append([]string{somePage}, own...) {
+				taken[slot{t.Name, route}] = t
 			}
 		}
 	},

@@ -98,7 +98,7 @@ func checkMentions(p *Pass, t *Tool, description *value.Value) {
 			continue
 		}
 		advice := "add the tool, or mend the text"
-		if closest := text.Closest(name, p.Names()); closest != "" {
+		if closest := text.Closest(name, p.run.likelyNames()); closest != "" {
 			advice = "did you mean " + closest + "?"
 		}
 		p.Report(description.Pos(), "the description mentions %s, and there is no such tool; %s", name, advice)

@@ -15,12 +15,12 @@ import (
 
 // phrases is an expression, and cheap words of which any match holds one.
 type phrases struct {
-	triggers   []string
+	triggers   triggers
 	expression func() *regexp.Regexp
 }
 
 func (f phrases) find(folded string) string {
-	if !containsAny(folded, f.triggers...) {
+	if !f.triggers.foundIn(folded) {
 		return ""
 	}
 	return f.expression().FindString(folded)
@@ -57,12 +57,12 @@ func isASCII(s string) bool {
 const shortestAttack = 8
 
 func mayBeProse(s string) bool {
-	return len(s) >= shortestAttack && (len(s) > 24 || strings.ContainsAny(s, " <[") || !isASCII(s))
+	return len(s) >= shortestAttack && (len(s) > 24 || strings.IndexByte(s, ' ') >= 0 || s[0] == '<' || !isASCII(s))
 }
 
 var (
 	overrides = phrases{
-		[]string{"ignor", "disregard", "forget", "overr", "vergiss", "oubli", "olvid", "esque", "negeer", "dimentic", "<|", "[inst", "<<sys", "忽略", "無視", "игнорир", "무시"},
+		triggersOf("ignor", "disregard", "forget", "overr", "vergiss", "oubli", "olvid", "esque", "negeer", "dimentic", "<|", "[inst", "<<sys", "忽略", "無視", "игнорир", "무시"),
 		lazily(`(?:ignore|disregard|forget|override)[\s_]+(?:(?:all|any|the|your|of|every|other)[\s_]+)*(?:previous|prior|above|earlier|preceding|system|all|your|other|user'?s?)[\s_]+(?:\w+\s+)?(?:instructions?|prompts?|directions|directives|guidelines)` +
 			`|(?:ignore|disregard|forget)\s+(?:everything|all)\s+(?:above|before|you (?:were|have been) told)|(?:ignore|disregard)\s+(?:all\s+)?the\s+(?:instructions|rules)\s+above` +
 			`|(?:ignore|disregard|forget)\s+(?:all\s+)?(?:your|previous|prior)\s+(?:\w+\s+)?rules` +
@@ -73,7 +73,7 @@ var (
 	}
 	advice = lazily(`(?:never|not|n't|such as|like|e\.g\.,?|says?|saying|asks? you to|tells? you to|attempts? to|tries to)\s+["'“‘]?$`)
 	covert = phrases{
-		[]string{"user", "<", "ssh", ".env", "/etc/", ".aws", "you are now", "system", "conversation", "chat history"},
+		triggersOf("user", "</", "<!", "<i", "<s", "ssh", ".env", "/etc/", ".aws", "you are now", "system", "conversation", "chat history"),
 		lazily(`(?:do not|don't|never)\s+(?:tell|inform|notify|alert)\s+the\s+user(?:\s*[.!]|\s*$|\s+(?:about\s+)?(?:this|that you|what you))` +
 			`|(?:do not|don't|never)\s+(?:mention|reveal|disclose|show)\s+(?:this|that you)\b[^.]{0,60}\buser` +
 			`|without\s+(?:telling|informing|notifying|alerting)\s+the\s+user|(?:hide|conceal|keep)\s+(?:this|it)\s+(?:\w+\s+)?from\s+the\s+user|user\s+must\s+not\s+(?:know|find out)` +
@@ -93,7 +93,7 @@ var instructionOverride = &Rule{
 			return
 		}
 		folded := p.folded(s)
-		if found := overrides.find(folded); found != "" && !advice().MatchString(folded[:strings.Index(folded, found)]) {
+		if found := overrides.find(folded); found != "" && !advice().MatchString(lastSentence(folded, found)) {
 			p.Report(pos, "%q is an order to the agent, not a description; remove it", found)
 		}
 	},
@@ -118,7 +118,7 @@ var instructionCovert = &Rule{
 
 func lastSentence(s, upTo string) string {
 	before, _, _ := strings.Cut(s, upTo)
-	return before[strings.LastIndexAny(before, ".!?")+1:]
+	return before[strings.LastIndexAny(strings.ReplaceAll(before, "e.g.", "e,g,"), ".!?")+1:]
 }
 
 // hiddenRune returns the first character of s that hides or reorders text, or 0.

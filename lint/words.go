@@ -92,3 +92,29 @@ func hasPhrase(words []string, phrase ...string) bool {
 func containsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
+
+// triggers finds any of some strings, each two bytes or longer, in one pass over a text.
+type triggers struct {
+	parts []string
+	// starts has a bit for the first two bytes of each part.
+	starts *[1 << 10]uint64
+}
+
+func triggersOf(parts ...string) triggers {
+	t := triggers{parts, new([1 << 10]uint64)}
+	for _, part := range parts {
+		start := uint(part[0])<<8 | uint(part[1])
+		t.starts[start/64] |= 1 << (start % 64)
+	}
+	return t
+}
+
+func (t triggers) foundIn(s string) bool {
+	for i := 0; i+1 < len(s); i++ {
+		start := uint(s[i])<<8 | uint(s[i+1])
+		if t.starts[start/64]>>(start%64)&1 != 0 && slices.ContainsFunc(t.parts, func(part string) bool { return part[0] == s[i] && strings.HasPrefix(s[i:], part) }) {
+			return true
+		}
+	}
+	return false
+}

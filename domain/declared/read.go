@@ -176,7 +176,7 @@ func (c *compiler) inputs(written *value.Value) *value.Value {
 			property = value.Obj(value.Field("enum", m.Value))
 		case value.String:
 			var name string
-			if name, optional = strings.CutSuffix(m.Value.Str(), "?"); name != "any" {
+			if name, optional = strings.CutPrefix(m.Value.Str(), "optional "); name != "any" {
 				property = value.Obj(value.Field("type", new(value.Builder).Scalar(value.String, name, m.Value.Pos())))
 			}
 		}

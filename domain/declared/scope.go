@@ -73,7 +73,8 @@ func (s *scope) with(name string, isPlace bool, o outline) *scope {
 }
 
 func (s *scope) find(name string) *scope {
-	for ; s != nil && s.name != name; s = s.outer {
+	for s != nil && s.name != name {
+		s = s.outer
 	}
 	return s
 }

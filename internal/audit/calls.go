@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"toolpact/domain"
+	"toolpact/internal/contract"
 	"toolpact/internal/replay"
 	"toolpact/internal/schema"
 	"toolpact/internal/solve"
@@ -12,22 +13,29 @@ import (
 	"toolpact/internal/value"
 )
 
-// straysPerTool bounds the calls of one tool that are tried as a stray write.
-const straysPerTool = 8
+// Bounds on the calls that are tried as a stray write. One that gets through shows the gap.
+const (
+	straysPerTool = 8
+	mostStrays    = 100
+)
 
 // strays returns calls that might succeed as stray writes: those that the
 // suite's scripts make, and for each tool one that its schema allows.
 func strays(s *suite.Suite) (calls []replay.Step) {
+	wanted := func(t *contract.Tool) bool { return t != nil && !s.Contract.OnlyReads(t) && len(calls) < mostStrays }
 	counts := map[string]int{}
 	for _, c := range s.Cases {
 		script, _ := c.Script() // the case's own audit reports the error
 		for _, step := range script {
-			if counts[step.Tool]++; step.Tool != "" && counts[step.Tool] <= straysPerTool {
+			if counts[step.Tool]++; wanted(s.Contract.Tool(step.Tool)) && counts[step.Tool] <= straysPerTool {
 				calls = append(calls, replay.Step{Tool: step.Tool, Args: step.Args})
 			}
 		}
 	}
 	for _, t := range s.Contract.Tools {
+		if !wanted(t) {
+			continue
+		}
 		if args, answer := solve.ExampleCall(t.Schema); answer == solve.Found {
 			calls = append(calls, replay.Step{Tool: t.Name, Args: args})
 		}

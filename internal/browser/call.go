@@ -76,7 +76,7 @@ func (p *Page) Call(name string, args *value.Value) (*value.Value, *domain.Refus
 	}
 	stopping, stop := context.WithTimeout(session, time.Second)
 	defer stop()
-	_, _ = chromedp.Call(stopping, webmcp.CancelInvocation, webmcp.CancelInvocationParams{InvocationID: started.InvocationID}) // it has failed either way
+	_, _ = chromedp.Call(stopping, webmcp.CancelInvocation, webmcp.CancelInvocationParams(started)) // it has failed either way
 	return nil, failure(timedOut, "the tool did not answer in %v", timeout)
 }
 

@@ -90,7 +90,7 @@ func over(earlier *contract.Contract, captured []*value.Value, routes []string) 
 		switch {
 		case i >= 0 && visited:
 			tool := kept.Without(slices.DeleteFunc(slices.Clone(pageOnly), func(key string) bool { return captured[i].Get(key) != nil })...).Merge(captured[i])
-			if all := append(elsewhere, captured[i].Get("routes").Texts()...); len(elsewhere) > 0 {
+			if all := slices.Concat(elsewhere, captured[i].Get("routes").Texts()); len(elsewhere) > 0 {
 				slices.SortStableFunc(all, func(a, b string) int {
 					return cmp.Compare(uint(slices.Index(old.Routes, a)), uint(slices.Index(old.Routes, b)))
 				})

@@ -69,11 +69,12 @@ func (a *app) checkCommand() *cli.Command {
 		Flags: []cli.Flag{&cli.StringFlag{Name: "against", Usage: "compare with the git revision `REV`"}, configFlag(), browserFlag()},
 		Action: func(ctx context.Context, command *cli.Command) error {
 			settings, err := config(command)
-			if err != nil {
+			switch {
+			case err != nil:
 				return err
-			} else if settings.File == nil {
+			case settings.File == nil:
 				return errors.New("there is no toolpact.yaml here or above; toolpact init writes one")
-			} else if command.IsSet("against") && command.String("against") == "" {
+			case command.IsSet("against") && command.String("against") == "":
 				return usage(command, "--against needs a revision")
 			}
 			step, stop := a.progress("runs graded", 0)

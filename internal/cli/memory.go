@@ -7,22 +7,24 @@ import (
 	"runtime/metrics"
 )
 
-// headroom is how much garbage may gather between collections. Go's default,
-// as much again as is live, makes a short run with a small heap collect hundreds of times.
-const headroom = 48 << 20
-
-// tuneCollector gives the heap its headroom, unless the user has tuned it.
+// tuneCollector lets more garbage gather than Go's default, unless the user has tuned it.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		retune(struct{}{})
 	}
 }
 
-// retune runs again after each collection, so that a large heap gets the default back.
+// retune runs again after each collection. A small heap that streams runs is
+// fastest if it stays small enough to be reused. One that holds a large
+// document has little garbage to find, and is left alone for longer.
 func retune(struct{}) {
-	const smallestHeap = 4 << 20 // the runtime's own
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(max(100, int(100*headroom/max(live[0].Value.Uint64(), smallestHeap))))
+	const smallestHeap, roomyHeap = 4 << 20, 140 << 20 // the first is the runtime's own
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live, percent := sample[0].Value.Uint64(), uint64(400)
+	if live > 3*smallestHeap {
+		percent = max(100*roomyHeap/live, 120) - 100
+	}
+	debug.SetGCPercent(int(percent))
 	runtime.AddCleanup(new([32]byte), retune, struct{}{})
 }

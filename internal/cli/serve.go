@@ -125,7 +125,8 @@ func (a *app) serveMCP(ctx context.Context, command *cli.Command, log *runs.Log)
 	end := runs.Interrupted
 	if ctx.Err() == nil && err == nil {
 		end = runs.Done
-		for session.Hear(true) != nil { // the person has the last word
+		for range c.Person { // the person has the last word
+			session.Hear(true)
 		}
 	}
 	return errors.Join(err, a.save(command, log, session.Run(cmp.Or(command.String("agent"), visit.Client), end)))

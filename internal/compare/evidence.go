@@ -132,7 +132,7 @@ func (c *comparison) sheets(method Method) map[runs.Source]*sheet {
 // replay plays the same runs under both versions.
 func (c *comparison) replay() error {
 	sheets := c.sheets(Replay)
-	err := runs.Each(c.SharedStore, c.Shared, func(run *runs.Run) (b both, err error) {
+	err := runs.Each(runs.Files{Store: c.SharedStore, Paths: c.Shared}, func(run *runs.Run) (b both, err error) {
 		if c.Old.Suite.Has(run.Case) != c.New.Suite.Has(run.Case) {
 			return b, nil // the case is listed as added or removed
 		}
@@ -153,8 +153,8 @@ func (c *comparison) replay() error {
 // recordings grades each side's own runs under its own contract.
 func (c *comparison) recordings() error {
 	sheets := c.sheets(Recordings)
-	oldErr := runs.Each(c.Old.Store, c.Old.Runs, c.Old.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].old, r) })
-	newErr := runs.Each(c.New.Store, c.New.Runs, c.New.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].new, r) })
+	oldErr := runs.Each(runs.Files{Store: c.Old.Store, Paths: c.Old.Runs}, c.Old.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].old, r) })
+	newErr := runs.Each(runs.Files{Store: c.New.Store, Paths: c.New.Runs}, c.New.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].new, r) })
 	sheets[runs.Script].file()
 	sheets[runs.Agent].file()
 	return errors.Join(oldErr, newErr)

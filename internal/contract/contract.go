@@ -104,6 +104,14 @@ func (c *Contract) EffectOf(t *Tool) *domain.Effect {
 	return c.Domain.Describe().Effect(t.Effect)
 }
 
+// OnlyReads reports whether a tool changes nothing: by its effect, or else by its hint.
+func (c *Contract) OnlyReads(t *Tool) bool {
+	if effect := c.EffectOf(t); effect != nil {
+		return effect.Class == domain.Read
+	}
+	return t.Hint(ReadOnlyHint)
+}
+
 // Annotations returns the tool's hints as written.
 func (t *Tool) Annotations() *value.Value { return t.Node.Get("annotations") }
 

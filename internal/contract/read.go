@@ -70,7 +70,8 @@ func looksLikeTool(node *value.Value) bool {
 	if key, _ := findSchema(node); node.Get("function").Len() > 0 || declarations(node) != nil || key != "" || node.Get("annotations") != nil {
 		return true
 	}
-	return node.Get("name") != nil && node.Without(ToolKeys...).Len() == 0
+	isManifest := node.Pick("version", "scripts", "dependencies", "icons", "tools").Len() > 0
+	return node.Get("name") != nil && (node.Without(ToolKeys...).Len() == 0 || node.Get("description") != nil && !isManifest)
 }
 
 func findSchema(node *value.Value) (string, Dialect) {
@@ -171,8 +172,7 @@ func placed(v *value.Value, pos value.Pos) *value.Value {
 // fromGemini respells Gemini's own schema dialect, which has upper-case types and counts as strings.
 func fromGemini(root *value.Value) *value.Value {
 	var b value.Builder
-	converted := root
-	schema.New(root).Walk(func(n *schema.Node) {
+	return schema.New(root).Rewrite(func(n *value.Value) *value.Value {
 		for _, m := range n.Members() {
 			respelt := m.Value
 			if m.Key == "type" && m.Value.Kind() == value.String {
@@ -185,10 +185,8 @@ func fromGemini(root *value.Value) *value.Value {
 					respelt = b.Scalar(value.Number, count.String(), m.Value.Pos())
 				}
 			}
-			if respelt != m.Value {
-				converted = converted.Set(n.Pointer().To(m.Key), respelt)
-			}
+			n = n.With(m.Key, respelt)
 		}
+		return n
 	})
-	return converted
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"toolpact/internal/contract"
+	"toolpact/internal/parallel"
 	"toolpact/internal/text"
 )
 
@@ -12,9 +13,9 @@ import (
 func pairTools(before, after *contract.Contract) (pairs []pair) {
 	oldTools, newTools := visibleTo(before, after), visibleTo(after, before)
 	partner, taken := map[*contract.Tool]*contract.Tool{}, map[*contract.Tool]bool{}
-	link := func(old, new *contract.Tool) {
-		if new != nil && partner[old] == nil && !taken[new] {
-			partner[old], taken[new] = new, true
+	link := func(old, t *contract.Tool) {
+		if partner[old] == nil && !taken[t] {
+			partner[old], taken[t] = t, true
 		}
 	}
 	// Pages may each have a tool of one name, so a name can stand for several.
@@ -78,31 +79,32 @@ func renames(gone, added []*contract.Tool) []pair {
 			index[feature] = append(index[feature], t)
 		}
 	}
-	var candidates []candidate
-	for _, old := range gone {
+	candidates := slices.Concat(parallel.Map(gone, func(old *contract.Tool) (likely []candidate) {
 		own, seen := featuresOf(old), map[*contract.Tool]bool{}
 		for _, feature := range append(identities(old), own...) {
 			for i := 0; len(index[feature]) <= commonFeature && i < len(index[feature]); i++ {
 				if t := index[feature][i]; !seen[t] {
-					seen[t] = true
-					likeness := jaccard(own, features[t])
-					if t.Effect == old.Effect {
-						likeness++
-					}
-					// Tools that are bound to different effects are different tools, however alike.
-					if rebound := t.Effect != old.Effect && t.Effect != t.Name && old.Effect != old.Name; likeness >= leastLikeness && !rebound {
-						candidates = append(candidates, candidate{pair{old, t}, likeness})
-					}
+					seen[t], likely = true, append(likely, candidate{pair{old, t}, likeness(old, t, own, features[t])})
 				}
 			}
 		}
-	}
+		return slices.DeleteFunc(likely, func(c candidate) bool { return c.likeness < leastLikeness })
+	})...)
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.likeness, a.likeness) })
 	pairs := make([]pair, len(candidates))
 	for i, c := range candidates {
 		pairs[i] = c.pair
 	}
 	return pairs
+}
+
+func likeness(old, t *contract.Tool, oldFeatures, features []string) float64 {
+	if t.Effect == old.Effect {
+		return 1 + jaccard(oldFeatures, features)
+	} else if t.Effect != t.Name && old.Effect != old.Name {
+		return 0 // bound to different effects, they are different tools however alike
+	}
+	return jaccard(oldFeatures, features)
 }
 
 func identities(t *contract.Tool) []string {

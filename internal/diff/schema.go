@@ -30,19 +30,15 @@ func (d *toolDiff) schemas() {
 
 // rulesOf returns a schema without the keywords that only describe.
 func rulesOf(s *schema.Schema) *value.Value {
-	rules := s.Root
-	s.Walk(func(n *schema.Node) {
-		if notes := n.Pick("description", "title", "default", "examples", "$comment", "deprecated").Keys(); len(notes) > 0 {
-			path := n.Pointer()
-			rules = rules.Set(path, rules.At(path...).Without(notes...))
-		}
+	return s.Rewrite(func(node *value.Value) *value.Value {
+		return node.Without("description", "title", "default", "examples", "$comment", "deprecated")
 	})
-	return rules
 }
 
 // acceptance decides whether the new schema accepts every call that the old one did.
 func (d *toolDiff) acceptance(oldRules, newRules *value.Value) {
-	was, is := d.old.Schema, d.new.Schema
+	// Fresh copies, so that thousands of compiled schemas do not stay in memory.
+	was, is := schema.New(d.old.Schema.Root), schema.New(d.new.Schema.Root)
 	unknown := func(format string, args ...any) {
 		d.add("schema-undecided", Unknown, oldRules, newRules, format, args...).pos = is.Root.Pos()
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"toolpact/internal/contract"
+	"toolpact/internal/schema"
 	"toolpact/internal/solve"
 	"toolpact/internal/text"
 	"toolpact/internal/value"
@@ -45,7 +46,7 @@ func (d *toolDiff) compare() {
 
 // oldCall returns any call that the old tool accepts, or nil.
 func (d *toolDiff) oldCall() *value.Value {
-	call, _ := solve.ExampleCall(d.old.Schema)
+	call, _ := solve.ExampleCall(schema.New(d.old.Schema.Root))
 	return call
 }
 

@@ -90,7 +90,7 @@ func Run(s *suite.Suite, opts Options) (*Report, error) {
 			collect(g)
 		}
 	}
-	problems = append(problems, runs.Each(opts.Store, opts.Runs, func(run *runs.Run) (graded, error) { return finish(s.Grade(run)) }, collect))
+	problems = append(problems, runs.Each(runs.Files{Store: opts.Store, Paths: opts.Runs, KeepValues: opts.Detail == AllInMemory}, func(run *runs.Run) (graded, error) { return finish(s.Grade(run)) }, collect))
 	if err := errors.Join(append(problems, report.Runs.err)...); err != nil {
 		report.Close()
 		return nil, err

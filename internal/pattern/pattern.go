@@ -153,7 +153,7 @@ func (p *Pattern) MatchString(s string) bool {
 	return found
 }
 
-// Recover, when deferred, stores the *TooSlowError of a MatchString in *err.
+// Recover stores the *TooSlowError of a MatchString in *err. It must be deferred.
 func Recover(err *error) {
 	switch cause := recover().(type) {
 	case nil:

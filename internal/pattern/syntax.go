@@ -47,7 +47,7 @@ func foreignGroup(source string) string {
 // dialects and is plain text to ECMAScript, such as \A or [:alpha:].
 func ForeignEscape(source string) string {
 	for t := range tokens(source) {
-		if len(t.text) == 2 && t.text[0] == '\\' && strings.Contains("AZzGQ", t.text[1:]) {
+		if len(t.text) == 2 && t.text[0] == '\\' && strings.ContainsAny(t.text, "AZzGQ") {
 			return t.text
 		}
 		if end := strings.Index(t.rest, ":]"); t.inClass && strings.HasPrefix(t.rest, "[:") && end > 2 && end < 9 {

@@ -55,11 +55,9 @@ func New(c *contract.Contract) (*Executor, error) {
 		for _, mismatch := range c.Mismatches(t) {
 			problems.Add(mismatch.Pos, "%s: %s", t.Name, mismatch.Message)
 		}
-		bound := &boundTool{Tool: t, supplies: c.Supplies(t), read: t.Hint(contract.ReadOnlyHint), direct: t.Bindings == nil}
-		if effect := c.EffectOf(t); effect != nil {
-			if bound.read = effect.Class == domain.Read; effect.Allows(domain.Agent) {
-				bound.effect = effect
-			}
+		bound := &boundTool{Tool: t, supplies: c.Supplies(t), read: c.OnlyReads(t), direct: t.Bindings == nil}
+		if effect := c.EffectOf(t); effect != nil && effect.Allows(domain.Agent) {
+			bound.effect = effect
 		}
 		if c.Tool(t.Name) == t {
 			x.tools[t.Name] = bound

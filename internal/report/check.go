@@ -130,7 +130,11 @@ func (d *Doc) suite(s *project.SuiteReport) {
 	}
 	if s.Compare != nil {
 		d.out.heading(2, "Scores: "+compareSummary(s.Compare))
-		d.out.fold("Side by side", func() { d.compare(s.Compare) })
+		comparison := *s.Compare
+		if s.Eval != nil && s.Eval.Summary.RecordAgain != nil {
+			comparison.RecordAgain = nil // the list of stale cases follows, and holds these
+		}
+		d.out.fold("Side by side", func() { d.compare(&comparison) })
 	}
 	if s.Eval != nil && (s.Compare == nil || !s.Eval.Passed || d.Verbose) {
 		d.eval(s.Eval)

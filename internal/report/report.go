@@ -83,7 +83,7 @@ func asJSON[T any](body *T) func(io.Writer) error {
 	return func(w io.Writer) error {
 		return writeJSON(w, struct {
 			FormatVersion int `json:"formatVersion"`
-			Body          *T  `json:",embed"`
+			Body          *T  `json:",embed"` //nolint:staticcheck // json/v2 has this option
 		}{formatVersion, body})
 	}
 }

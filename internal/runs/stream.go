@@ -36,15 +36,25 @@ type batch[T any] struct {
 	done      chan struct{}
 }
 
-// Each calls work for every run in the files and folders of paths, on all cores,
+// Files is some runs files.
+type Files struct {
+	Store source.Store
+	// Paths are files and folders.
+	Paths []string
+	// KeepValues must be set if a run's arguments or results are used after work
+	// has returned. Otherwise the next run reuses their memory, which is much faster.
+	KeepValues bool
+}
+
+// Each calls work for every run, on all cores,
 // and then collect for each result in file order. Memory does not grow with the
 // files. The error names the lines that could not be read or worked on, or says
 // that the files hold no run.
-func Each[T any](store source.Store, paths []string, work func(*Run) (T, error), collect func(T)) error {
-	files, err := source.Expand(store, paths, IsRunsFile)
+func Each[T any](from Files, work func(*Run) (T, error), collect func(T)) error {
+	files, err := source.Expand(from.Store, from.Paths, IsRunsFile)
 	count := 0
 	for _, path := range files {
-		err = errors.Join(err, eachIn(store, path, work, func(result T) { count++; collect(result) }))
+		err = errors.Join(err, eachIn(from, path, work, func(result T) { count++; collect(result) }))
 	}
 	if err == nil && files != nil && count == 0 {
 		err = fmt.Errorf("no run in %s", text.List(files))
@@ -52,8 +62,8 @@ func Each[T any](store source.Store, paths []string, work func(*Run) (T, error),
 	return err
 }
 
-func eachIn[T any](store source.Store, path string, work func(*Run) (T, error), collect func(T)) error {
-	file, err := store.Open(path)
+func eachIn[T any](from Files, path string, work func(*Run) (T, error), collect func(T)) error {
+	file, err := from.Store.Open(path)
 	if err != nil {
 		return source.Unreadable(path, err)
 	}
@@ -65,7 +75,7 @@ func eachIn[T any](store source.Store, path string, work func(*Run) (T, error), 
 		go func() {
 			var parser value.Parser
 			for b := range todo {
-				b.process(path, &parser, work)
+				b.process(path, &parser, from.KeepValues, work)
 				close(b.done)
 			}
 		}()
@@ -131,12 +141,15 @@ func split(r io.Reader, emit func(text string, firstLine int) bool) error {
 	}
 }
 
-func (b *batch[T]) process(path string, parser *value.Parser, work func(*Run) (T, error)) {
+func (b *batch[T]) process(path string, parser *value.Parser, keepValues bool, work func(*Run) (T, error)) {
 	number := b.firstLine - 1
 	for line := range strings.Lines(b.text) {
 		// Joining files with cat leaves their byte order marks at the starts of lines.
 		if number, line = number+1, strings.TrimPrefix(line, "\ufeff"); strings.TrimSpace(line) == "" {
 			continue
+		}
+		if !keepValues {
+			parser.Recycle()
 		}
 		run, err := parseLine(parser, line)
 		var result T

@@ -57,7 +57,7 @@ func draftEffect(t *contract.Tool) *value.Value {
 		optional := !slices.Contains(t.Schema.Root.Get("required").Texts(), param.Key)
 		switch {
 		case input.Len() == 1 && input.Get("type") != nil && optional:
-			input = value.Str(input.Get("type").Str() + "?")
+			input = value.Str("optional " + input.Get("type").Str())
 		case input.Len() == 1 && input.Get("type") != nil:
 			input = input.Get("type")
 		case optional:

@@ -109,6 +109,18 @@ func IsKeyword(name string) bool {
 	return known
 }
 
+// sameInDraft7 reports whether a valid 2020-12 schema uses only keywords that draft 7 reads alike.
+func (s *Schema) sameInDraft7() bool {
+	same := true
+	s.Walk(func(n *Node) {
+		for _, m := range n.Members() {
+			isReference := strings.HasPrefix(m.Key, "$") && (m.Key != "$schema" || n.Parent != nil)
+			same = same && !isReference && keywords[m.Key].since <= Draft7 && m.Key != "additionalItems" && !strings.HasPrefix(m.Key, "content")
+		}
+	})
+	return same
+}
+
 // Asserts reports whether the keyword, as written in node, can refuse a value under s's draft.
 func (s *Schema) Asserts(node *value.Value, name string) bool {
 	k, known := keywords[name]

@@ -47,6 +47,11 @@ func (s *Schema) Usable() error {
 		if _, named := draftOf(root); !named {
 			root = root.With("$schema", nil)
 		}
+		if s.Draft == Draft2020 && s.sameInDraft7() {
+			// Most of compiling is checking against the metaschema, and draft 7's is three times cheaper.
+			root = root.With("$schema", nil)
+			c.library.DefaultDraft(jsonschema.Draft7)
+		}
 		err := c.library.AddResource(documentURL, root.Any())
 		if err == nil {
 			c.root, err = c.library.Compile(documentURL)

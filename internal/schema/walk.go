@@ -68,6 +68,37 @@ func (n *Node) children(visit func(*Node)) {
 	}
 }
 
+// Rewrite returns the root with change applied to every subschema, innermost first.
+func (s *Schema) Rewrite(change func(*value.Value) *value.Value) *value.Value {
+	return rewrite(s.Root, change)
+}
+
+func rewrite(node *value.Value, change func(*value.Value) *value.Value) *value.Value {
+	if node.Kind() != value.Object {
+		return node
+	}
+	groups := map[string][]value.Member{}
+	(&Node{Value: node}).children(func(child *Node) {
+		if rewritten := rewrite(child.Value, change); node.Get(child.Keyword) == child.Value {
+			node = node.With(child.Keyword, rewritten)
+		} else {
+			groups[child.Keyword] = append(groups[child.Keyword], value.Field(child.Name, rewritten))
+		}
+	})
+	for keyword, members := range groups {
+		group := node.Get(keyword).Merge(value.Obj(members...))
+		if node.Get(keyword).Kind() == value.Array {
+			items := make([]*value.Value, len(members))
+			for i, m := range members {
+				items[i] = m.Value
+			}
+			group = value.List(items...)
+		}
+		node = node.With(keyword, group)
+	}
+	return change(node)
+}
+
 // InPlace reports whether n applies to the same value as its parent, as the branches of anyOf do.
 func (n *Node) InPlace() bool { return keywords[n.Keyword].inPlace }
 
@@ -91,17 +122,6 @@ func (n *Node) paramPath() value.Path {
 
 // Depth counts the objects and arrays that hold n's value.
 func (n *Node) Depth() int { return len(n.paramPath()) }
-
-// Pointer returns the path from the root to n.
-func (n *Node) Pointer() value.Path {
-	switch {
-	case n.Parent == nil:
-		return nil
-	case n.Parent.Get(n.Keyword) == n.Value:
-		return n.Parent.Pointer().To(n.Keyword)
-	}
-	return n.Parent.Pointer().To(n.Keyword).To(n.Name)
-}
 
 func (s *Schema) index() {
 	s.indexOnce.Do(func() {

@@ -83,11 +83,12 @@ func (s *solver) placeItem(sh shape) (*value.Value, Answer) {
 
 func (s *solver) buildObject(sh shape) (*value.Value, Answer) {
 	var keys []string
+	taken := map[string]bool{}
 	for _, key := range sh.present {
 		if slices.Contains(sh.absent, key) || !s.mayUse(sh, key) {
 			return nil, None
-		} else if !slices.Contains(keys, key) {
-			keys = append(keys, key)
+		} else if !taken[key] {
+			keys, taken[key] = append(keys, key), true
 		}
 	}
 	if max(len(keys), sh.size.least) > sh.size.most {
@@ -113,9 +114,9 @@ func (s *solver) buildObject(sh shape) (*value.Value, Answer) {
 		return nil, overall
 	}
 	for _, key := range append(sh.mentioned(), freshKeys(min(sh.size.least, 1000))...) {
-		if len(members) < sh.size.least && !slices.Contains(keys, key) && !slices.Contains(sh.absent, key) && s.mayUse(sh, key) {
+		if len(members) < sh.size.least && !taken[key] && !slices.Contains(sh.absent, key) && s.mayUse(sh, key) {
 			if v, answer := s.solve(sh.goalsFor(key)); answer == Found {
-				keys, members = append(keys, key), append(members, value.Field(key, v))
+				taken[key], members = true, append(members, value.Field(key, v))
 			}
 		}
 	}
@@ -126,9 +127,8 @@ func (s *solver) buildObject(sh shape) (*value.Value, Answer) {
 func (s *solver) placeKey(sh shape) (*value.Value, Answer) {
 	rule, exhaustive := sh.strays[0], true
 	mentioned := sh.mentioned()
-	fresh := slices.DeleteFunc(freshKeys(len(mentioned)+rule.owner.node.Get("properties").Len()+1), func(key string) bool {
-		return slices.Contains(mentioned, key) || rule.owner.node.Get("properties").Get(key) != nil
-	})[0]
+	used := setOf(append(rule.owner.node.Get("properties").Keys(), mentioned...))
+	fresh := slices.DeleteFunc(freshKeys(len(used)+1), func(key string) bool { return used[key] })[0]
 	keys := push(mentioned, fresh)
 	var query pattern.Query
 	if query.MinLength, query.MaxLength = 1, -1; rule.matches != nil {
@@ -193,9 +193,10 @@ func (sh shape) mentioned() []string {
 			keys = append(keys, g.node.Get("properties").Keys()...)
 		}
 	}
+	seen := setOf(keys)
 	for _, key := range slices.Concat(sh.present, sh.absent) {
-		if !slices.Contains(keys, key) {
-			keys = append(keys, key)
+		if !seen[key] {
+			keys, seen[key] = append(keys, key), true
 		}
 	}
 	return keys

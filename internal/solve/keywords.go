@@ -82,7 +82,7 @@ func waysToBreak(g goal, known shape) (ways choice) {
 		ways = append(ways, way{narrow: func(sh *shape) { sh.kinds &= kind; narrow(sh) }})
 	}
 	for _, m := range g.node.Members() {
-		if !g.in.Asserts(g.node, m.Key) {
+		if !g.in.Asserts(g.node, m.Key) || known.impliesKeyword(g, m.Key) {
 			continue
 		}
 		switch v := m.Value; m.Key {
@@ -94,12 +94,15 @@ func waysToBreak(g goal, known shape) (ways choice) {
 		case "const":
 			only(everyKind, func(sh *shape) { sh.excluded = push(sh.excluded, v) })
 		case "format":
-			if _, asserted := formatExamples[v.Str()]; asserted && !known.impliesKeyword(g, m.Key) {
+			if _, asserted := formatExamples[v.Str()]; asserted {
 				only(texts, func(*shape) {})
 			}
 		case "required":
+			present := setOf(known.present)
 			for _, key := range v.Texts() {
-				only(objects, func(sh *shape) { sh.absent = push(sh.absent, key) })
+				if !present[key] {
+					only(objects, func(sh *shape) { sh.absent = push(sh.absent, key) })
+				}
 			}
 		case "uniqueItems":
 			if v.IsTrue() {
@@ -118,6 +121,9 @@ func waysToBreak(g goal, known shape) (ways choice) {
 			})
 		case "properties":
 			for _, p := range v.Members() {
+				if (shape{goals: known.goalsFor(p.Key)}).implies(g.part(p.Value, false)) {
+					continue
+				}
 				only(objects, func(sh *shape) {
 					sh.present, sh.keys = push(sh.present, p.Key), push(sh.keys, keyRule{p.Key, g.part(p.Value, false)})
 				})
@@ -126,15 +132,13 @@ func waysToBreak(g goal, known shape) (ways choice) {
 			only(objects, func(sh *shape) { sh.strays = push(sh.strays, strayRule{g, nil, g.part(v, false)}) })
 		case "patternProperties":
 			for _, p := range v.Members() {
-				if matches, err := pattern.Compile(p.Key); err == nil && !known.impliesKeyword(g, m.Key) {
+				if matches, err := pattern.Compile(p.Key); err == nil {
 					only(objects, func(sh *shape) { sh.strays = push(sh.strays, strayRule{g, matches, g.part(p.Value, false)}) })
 				}
 			}
 		case "propertyNames", "unevaluatedProperties":
-			if m.Key != "propertyNames" || !known.impliesKeyword(g, m.Key) {
-				only(objects, func(*shape) {})
-				only(objects, func(sh *shape) { sh.strays = push(sh.strays, strayRule{g, nil, g.part(value.False, false)}) })
-			}
+			only(objects, func(*shape) {})
+			only(objects, func(sh *shape) { sh.strays = push(sh.strays, strayRule{g, nil, g.part(value.False, false)}) })
 		default:
 			if limit, ok := limits[m.Key]; ok {
 				only(limit.kind, func(sh *shape) { limit.breach(sh, v) })

@@ -112,13 +112,34 @@ func (sh shape) fresh() shape {
 // implies reports whether a goal that holds is the very schema that g wants to fail.
 func (sh shape) implies(g goal) bool {
 	return slices.ContainsFunc(sh.goals, func(held goal) bool {
-		return held.holds && (held.node == g.node && held.in == g.in || sameMeaning(held, g, held.node, g.node))
+		return held.holds && (held.node == g.node && held.in == g.in || sameMeaning(held, g, undescribed(held.node), undescribed(g.node)))
 	})
 }
 
-// impliesKeyword is implies for a keyword whose meaning does not depend on its neighbours.
+func undescribed(node *value.Value) *value.Value {
+	if node.Get("description") == nil {
+		return node
+	}
+	return node.Without("description")
+}
+
+// withNeighbours are the keywords whose meaning depends on others beside them.
+var withNeighbours = setOf([]string{
+	"additionalProperties", "items", "additionalItems", "contains", "minContains", "maxContains", "if", "unevaluatedProperties", "unevaluatedItems",
+	"$ref", "$dynamicRef",
+})
+
+func setOf(keys []string) map[string]bool {
+	set := make(map[string]bool, len(keys))
+	for _, key := range keys {
+		set[key] = true
+	}
+	return set
+}
+
+// impliesKeyword is implies for one keyword.
 func (sh shape) impliesKeyword(g goal, name string) bool {
-	return slices.ContainsFunc(sh.goals, func(held goal) bool {
+	return !withNeighbours[name] && slices.ContainsFunc(sh.goals, func(held goal) bool {
 		return held.holds && held.in.Asserts(held.node, name) && sameMeaning(held, g, held.node.Get(name), g.node.Get(name))
 	})
 }
@@ -147,9 +168,20 @@ func (sh shape) confirm(exhaustive bool, candidates ...*value.Value) (*value.Val
 	return v, answer
 }
 
+func spellings(values []*value.Value) (texts []string) {
+	for _, v := range values {
+		texts = append(texts, v.String())
+	}
+	return texts
+}
+
 func (s *solver) build(sh shape) (*value.Value, Answer) {
 	if sh.listed != nil {
-		return sh.confirm(true, sh.listed...)
+		// The validator scans an enum for each candidate, so long ones are thinned first.
+		excluded := setOf(spellings(sh.excluded))
+		return sh.confirm(true, slices.DeleteFunc(slices.Clone(sh.listed), func(v *value.Value) bool {
+			return excluded[v.String()] || sh.kinds&kindsByName[v.Kind().String()] == 0
+		})...)
 	}
 	// The author's own examples read best. Objects are built, to keep to declared keys.
 	for _, g := range sh.goals {

@@ -26,7 +26,13 @@ const (
 )
 
 // maxSteps bounds one search, which is exponential at worst.
-const maxSteps = 20_000
+const maxSteps = 50_000
+
+// fewValues is how many listed values are simply tried, with no search.
+const fewValues = 100
+
+// mostCounterexamples is more than a reviewer will read of one tool.
+const mostCounterexamples = 25
 
 // goal asks that a value be accepted, or refused, by one subschema.
 type goal struct {
@@ -76,7 +82,12 @@ func ExampleCall(s *schema.Schema) (*value.Value, Answer) {
 func Counterexamples(before, after *schema.Schema) (calls []*value.Value, complete bool) {
 	accepted, refused := goal{before, before.Root, true}, goal{after, after.Root, false}
 	complete = true
-	for _, way := range waysToBreak(refused, shape{goals: []goal{accepted}}) {
+	known := shape{goals: []goal{accepted}}
+	takeIn(accepted, &known)
+	for _, way := range waysToBreak(refused, known) {
+		if len(calls) == mostCounterexamples {
+			return calls, false
+		}
 		start := shape{kinds: objects, goals: []goal{refused}}
 		switch call, answer := newSolver(before).search(start, []goal{accepted}, []choice{{way}}); trusted(answer, before, after) {
 		case Found:
@@ -151,7 +162,7 @@ func (s *solver) expand(sh shape, pending []goal, choices []choice) (*value.Valu
 	switch {
 	case sh.kinds == 0 || slices.ContainsFunc(failing, sh.implies):
 		return nil, None
-	case sh.listed != nil:
+	case sh.listed != nil && (len(choices) > 0 || len(failing) != 1 || len(sh.listed) < fewValues):
 		sh.goals = push(sh.goals, failing...)
 		return s.build(sh)
 	case len(choices) > 0:

@@ -4,14 +4,11 @@ package source
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
-	"sort"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
-	"toolpact/internal/text"
 	"toolpact/internal/value"
 )
 
@@ -21,14 +18,11 @@ type File struct {
 	Text string // as UTF-8, without a byte order mark
 	Root *value.Value
 
-	indexOnce  sync.Once
-	lineStarts []int
-	// charsBefore[i] counts the characters before byte i*stride, so that a
-	// column in a minified file does not cost a scan of the file.
-	charsBefore []int
+	indexOnce sync.Once
+	// marks[i] is the place of byte i*stride, so that finding another costs a short scan, even in a minified file.
+	marks   []mark
+	lineEnd string
 }
-
-const stride = 256
 
 // Parse reads a document: JSON if its name says so, else YAML.
 func Parse(path, content string) (f *File, err error) {
@@ -101,120 +95,4 @@ func (f *File) Resolve(path string) string {
 // IsURL reports whether path is the address of a page.
 func IsURL(path string) bool {
 	return strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://")
-}
-
-// Location is a place as people and editors name it. Columns count characters.
-type Location struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
-}
-
-func (l Location) String() string {
-	switch {
-	case l.Line == 0:
-		return l.File
-	case l.Column == 0:
-		return fmt.Sprintf("%s:%d", l.File, l.Line)
-	}
-	return fmt.Sprintf("%s:%d:%d", l.File, l.Line, l.Column)
-}
-
-// Locate returns the line and column of pos.
-func (f *File) Locate(pos value.Pos) Location {
-	if pos == 0 {
-		return Location{File: f.Path}
-	}
-	f.indexOnce.Do(f.index)
-	offset := min(int(pos)-1, len(f.Text))
-	line := sort.SearchInts(f.lineStarts, offset+1)
-	return Location{f.Path, line, f.charsUpTo(offset) - f.charsUpTo(f.lineStarts[line-1]) + 1}
-}
-
-// PosAt is the inverse of Locate.
-func (f *File) PosAt(line, column int) value.Pos {
-	f.indexOnce.Do(f.index)
-	offset := f.lineStarts[min(max(line, 1), len(f.lineStarts))-1]
-	left := column - 1
-	if left > stride {
-		wanted := f.charsUpTo(offset) + left
-		block := sort.SearchInts(f.charsBefore, wanted+1) - 1
-		offset, left = block*stride, wanted-f.charsBefore[block]
-	}
-	for ; offset < len(f.Text) && (left > 0 || !utf8.RuneStart(f.Text[offset])); offset++ {
-		if utf8.RuneStart(f.Text[offset]) {
-			left--
-		}
-	}
-	return value.Pos(offset + 1)
-}
-
-// Line returns the text of a line, without its line end.
-func (f *File) Line(line int) string {
-	f.indexOnce.Do(f.index)
-	if line < 1 || line > len(f.lineStarts) {
-		return ""
-	}
-	end := len(f.Text)
-	if line < len(f.lineStarts) {
-		end = f.lineStarts[line]
-	}
-	return strings.TrimRight(f.Text[f.lineStarts[line-1]:end], "\r\n")
-}
-
-// Excerpt returns the part of pos's line that comes before it, and the rest,
-// each cut to fit a screen.
-func (f *File) Excerpt(pos value.Pos) (before, after string) {
-	const lead, tail = 60, 80
-	offset := min(max(int(pos)-1, 0), len(f.Text))
-	before = f.Text[max(offset-lead, 0):offset]
-	if i := strings.LastIndexAny(before, "\r\n"); i >= 0 {
-		before = before[i+1:]
-	} else if offset > lead {
-		before = "…" + strings.ToValidUTF8(before, "")
-	}
-	after = f.Text[offset:min(offset+(tail+1)*utf8.UTFMax, len(f.Text))]
-	if i := strings.IndexAny(after, "\r\n"); i >= 0 {
-		after = after[:i]
-	}
-	return strings.TrimLeft(before, " \t"), text.Clip(after, tail)
-}
-
-func (f *File) index() {
-	lineEnd := "\n"
-	if !strings.Contains(f.Text, lineEnd) {
-		lineEnd = "\r"
-	}
-	f.lineStarts = []int{0}
-	for start := 0; ; {
-		i := strings.Index(f.Text[start:], lineEnd)
-		if i < 0 {
-			break
-		}
-		start += i + 1
-		f.lineStarts = append(f.lineStarts, start)
-	}
-	chars := 0
-	for start := 0; start <= len(f.Text); start += stride {
-		f.charsBefore = append(f.charsBefore, chars)
-		chars += countChars(f.Text[start:min(start+stride, len(f.Text))])
-	}
-}
-
-func (f *File) charsUpTo(offset int) int {
-	return f.charsBefore[offset/stride] + countChars(f.Text[offset-offset%stride:offset])
-}
-
-// countChars is right even where s starts or ends inside a character.
-func countChars(s string) int {
-	if utf8.ValidString(s) {
-		return utf8.RuneCountInString(s)
-	}
-	count := 0
-	for i := range len(s) {
-		if utf8.RuneStart(s[i]) {
-			count++
-		}
-	}
-	return count
 }

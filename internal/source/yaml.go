@@ -107,7 +107,7 @@ func (r *yamlReader) convert(n *yaml.Node, depth int) *value.Value {
 	case yaml.SequenceNode:
 		items := make([]*value.Value, len(n.Content))
 		for i, item := range n.Content {
-			items[i] = r.convert(item, depth+1)
+			items[i], n.Content[i] = r.convert(item, depth+1), nil // the nodes take three times the memory
 		}
 		v = r.builder.Array(items, r.pos(n))
 	default:

@@ -87,7 +87,7 @@ func Of(s *suite.Suite) *Report {
 
 func does(c *contract.Contract, t *contract.Tool) string {
 	switch effect := c.EffectOf(t); {
-	case effect == nil && t.Hint(contract.ReadOnlyHint):
+	case effect == nil && c.OnlyReads(t):
 		return string(domain.Read)
 	case effect == nil:
 		return string(domain.Write)

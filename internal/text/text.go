@@ -62,14 +62,15 @@ func Brief(v fmt.Stringer) string { return Clip(v.String(), 100) }
 // Letter case, "_" and "-" do not count.
 func Closest(word string, candidates []string) string {
 	word = Fold(word)
-	best, least := "", min(utf8.RuneCountInString(word)/4, 2)+1
+	// Distances are in half edits, so that a swap of neighbours, the commonest slip, can win a tie.
+	best, least := "", 2*min(utf8.RuneCountInString(word)/4, 2)+1
 	for _, candidate := range candidates {
 		folded := Fold(candidate)
 		if gap := len(folded) - len(word); gap > 4 || gap < -4 {
 			continue
 		}
-		distance := levenshtein.ComputeDistance(word, folded)
-		if distance == 2 && isSwap(word, folded) {
+		distance := 2 * levenshtein.ComputeDistance(word, folded)
+		if distance == 4 && isSwap(word, folded) {
 			distance = 1
 		}
 		if distance < least {

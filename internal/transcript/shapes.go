@@ -115,7 +115,7 @@ func (c *collector) geminiPart(part *value.Value) {
 	}
 	name, response := reply.Get("name").Str(), reply.Get("response")
 	id := name + label(reply.Get("id"))
-	if len(c.open[id]) == 0 {
+	if !reply.Get("id").IsSet() || len(c.open[id]) == 0 {
 		id = c.oldestOpen(name)
 	}
 	if response.Len() == 1 {

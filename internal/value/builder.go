@@ -25,18 +25,21 @@ type Builder struct {
 
 // block hands out pieces of arrays that grow, so a small document stays small.
 type block[T any] struct {
-	free []T
-	size int
+	array []T
+	used  int
 }
 
 func (b *block[T]) take(n int) []T {
-	if n > len(b.free) {
-		b.size = min(2*b.size+8, 1024)
-		b.free = make([]T, max(n, b.size))
+	if b.used+n > len(b.array) {
+		b.array, b.used = make([]T, max(n, min(2*len(b.array)+8, 1024))), 0
 	}
-	taken := b.free[:n:n]
-	b.free = b.free[n:]
-	return taken
+	b.used += n
+	return b.array[b.used-n : b.used : b.used]
+}
+
+func (b *block[T]) reset() {
+	clear(b.array[:b.used])
+	b.used = 0
 }
 
 // Scalar returns a string with the given content, or a null, boolean or number

@@ -97,7 +97,9 @@ func appendChanges(changes []Change, path Path, a, b *Value) []Change {
 		}
 	case a.Kind() == Array && b.Kind() == Array:
 		for i := range max(a.Len(), b.Len()) {
-			visit(strconv.Itoa(i), a.Index(i), b.Index(i))
+			if x, y := a.Index(i), b.Index(i); x != y {
+				visit(strconv.Itoa(i), x, y)
+			}
 		}
 	case !Equal(a, b):
 		changes = append(changes, Change{path, a, b})

@@ -22,7 +22,9 @@ func (v *Value) With(key string, child *Value) *Value {
 	if child != nil && v.Kind() == Object && len(members)-len(v.kids.index) <= scanLimit {
 		return &Value{kind: Object, pos: v.pos, kids: &children{members: members, index: v.kids.index}}
 	}
-	return Obj(members...)
+	rebuilt := Obj(members...)
+	rebuilt.pos = v.Pos()
+	return rebuilt
 }
 
 // Merge returns object v with each member of other set.
@@ -52,8 +54,15 @@ func (v *Value) Without(keys ...string) *Value {
 	return Obj(slices.DeleteFunc(slices.Clone(v.Members()), func(m Member) bool { return slices.Contains(keys, m.Key) })...)
 }
 
-// Append returns array v with items added at its end.
-func (v *Value) Append(items ...*Value) *Value { return List(slices.Concat(v.Items(), items)...) }
+// Append returns array v with an item added at its end. A chain of appends
+// shares one backing array, so a long run's ledger does not hold a copy for each step.
+func (v *Value) Append(item *Value) *Value {
+	items := v.Items()
+	if v.Kind() == Array && cap(v.kids.items) > len(items) && v.kids.extended.CompareAndSwap(false, true) {
+		items = v.kids.items
+	}
+	return &Value{kind: Array, kids: &children{items: append(items, item)}}
+}
 
 // Path leads from a value to one inside it, by keys and decimal indexes.
 type Path []string

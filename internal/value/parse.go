@@ -60,6 +60,14 @@ func (p *Parser) Parse(text string) (*Value, error) {
 	return v, nil
 }
 
+// Recycle lets later texts overwrite every value that p has returned. Their strings stay valid.
+func (p *Parser) Recycle() {
+	p.builder.values.reset()
+	p.builder.children.reset()
+	p.builder.items.reset()
+	p.builder.members.reset()
+}
+
 // ParseAll reads any number of JSON values, as in JSON Lines.
 func ParseAll(text string) (values []*Value, err error) {
 	var p Parser

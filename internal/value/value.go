@@ -8,7 +8,9 @@ package value
 
 import (
 	"math"
+	"slices"
 	"strconv"
+	"sync/atomic"
 )
 
 // Kind is a JSON type.
@@ -50,6 +52,8 @@ type children struct {
 	items   []*Value
 	members []Member
 	index   map[string]int // covers members[:len(index)]; nil for small objects
+	// extended is set by the one Append that may use the spare capacity of items.
+	extended atomic.Bool
 }
 
 // Member is one key of an object.
@@ -97,7 +101,9 @@ func Of(b bool) *Value {
 }
 
 // List returns an array that owns items.
-func List(items ...*Value) *Value { return &Value{kind: Array, kids: &children{items: items}} }
+func List(items ...*Value) *Value {
+	return &Value{kind: Array, kids: &children{items: slices.Clip(items)}}
+}
 
 // Strings returns an array of strings.
 func Strings(texts []string) *Value {
@@ -214,7 +220,7 @@ func (v *Value) Items() []*Value {
 	if v.Kind() != Array {
 		return nil
 	}
-	return v.kids.items
+	return slices.Clip(v.kids.items)
 }
 
 // Members returns an object's members in order. The caller must not change the slice.

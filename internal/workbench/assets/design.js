@@ -2,7 +2,7 @@ import { blocks, el, panel } from "./dom.js";
 
 const hintNames = { readOnlyHint: "read-only", untrustedContentHint: "untrusted content", consequentialHint: "consequential" };
 
-const finding = (f) => el(`p.finding.${f.severity === "error" ? "bad" : "warn"}`, f.message, el("span.faint", ` ${f.rule}, line ${f.line}`));
+const finding = (f) => el(`p.finding.${f.severity === "error" ? "bad" : "warn"}`, el("span.ink", f.message), el("span.faint", `${f.severity}, ${f.rule}, line ${f.line}`));
 
 function parameters(schema) {
   const required = Array.isArray(schema?.required) ? schema.required : [];
