@@ -1,0 +1,165 @@
+package declared
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"toolpact/domain"
+	"toolpact/internal/source"
+	"toolpact/internal/value"
+)
+
+const shop = `now: 2027-02-28
+state:
+  count: 2
+  prices: {pear: 0.2, apple: 0.1}
+  lines: [{id: line-1, quantity: 1}, {id: line-7, quantity: 0}, {id: line-3, quantity: 0}, {id: line-4, quantity: 5}]
+view: {panel: null}
+effects:
+  go:
+    inputs: {note: optional string}
+`
+
+func read(content string) (domain.Domain, error) {
+	f, err := source.Parse("domain.yaml", content)
+	if err != nil {
+		return nil, err
+	}
+	return Read(f, func(string) (*value.Value, error) { return value.EmptyObject, nil })
+}
+
+// outcome loads the shop with the rest of its effect, runs it, and returns the result or the error.
+func outcome(rest string) string {
+	d, err := read(shop + "    " + strings.ReplaceAll(rest, "\n", "\n    "))
+	if err != nil {
+		return err.Error()
+	}
+	w, _ := d.Start(nil, "")
+	done, err := d.Apply(w, domain.Action{Actor: domain.Agent, Effect: d.Describe().Effect("go"), Input: value.EmptyObject})
+	if _, refused := errors.AsType[*domain.Refusal](err); err != nil && !refused {
+		return "fault: " + err.Error()
+	} else if err != nil {
+		return err.Error()
+	}
+	return done.Result.String()
+}
+
+func TestExpressions(t *testing.T) {
+	for expression, want := range map[string]string{
+		"7 / 2": "3.5", "state.count * 1.5": "3", "2.0 + 1": "3", "sum(values(state.prices))": "0.3", "19.99 * 3": "59.97", "-7 % 2": "-1", "1 == 1.0": "true",
+		"state.lines[6 / 2].id": `"line-4"`, "round(2.675, 2)": "2.68", "max([1, 2.5]) - min(1, 2)": "1.5", "9223372036854775807 + 1": "9223372036854776000",
+		"state.prices.map(k, k)": `["apple","pear"]`, "{'z': 1, 'a': 2, 'm': 3}.map(k, k)": `["a","m","z"]`, "state.count > 1 ? 'many' : null": `"many"`,
+		"input.note == null && !has(input.note)": "true", "get(state.prices, 'fig', 0)": "0", "nextId('line', state.lines)": `"line-8"`,
+		"addDays(now, 1)": `"2027-03-01"`, "state.prices == {'apple': 0.1, 'pear': 0.2}": "true", "state.lines.filter(l, l.quantity > 0).size()": "2",
+		"state.lines.sortBy(l, -l.quantity)[0].id": `"line-4"`, "state.lines.exists_one(l, l.quantity + 1 == 6)": "true",
+	} {
+		if got := outcome("result: \"${" + expression + "}\""); got != want {
+			t.Errorf("%s: got %s, want %s", expression, got, want)
+		}
+	}
+}
+
+func TestSteps(t *testing.T) {
+	for steps, want := range map[string]string{
+		"steps: [{each: line, in: state.lines, where: line.quantity == 0, steps: {remove: line}}]\nresult: ${state.lines.map(l, l.id)}": `["line-1","line-4"]`,
+		"steps:\n- {find: last, in: state.lines, id: \"'line-4'\"}\n- {find: first, in: state.lines, where: first.quantity == 1}\n" +
+			"- remove: first\n- add: {last.quantity: 1}\nresult: ${[first.id, last.quantity, state.lines[2].quantity]}": `["line-1",6,6]`,
+		"steps: {add: {\"state.prices['fig']\": 0.1}}\nresult: ${state.count} at ${state.prices['fig']}": `"2 at 0.1"`,
+		"steps: {find: line, in: state.lines, id: \"'x'\"}":                                              `NOT_FOUND: there is no line "x"; the valid ids are line-1, line-7, line-3, line-4`,
+		"steps: {require: state.count > 5}":                                                              "PRECONDITION_FAILED: this must hold: state.count > 5",
+	} {
+		if got := outcome(steps); got != want {
+			t.Errorf("%s:\ngot  %s\nwant %s", steps, got, want)
+		}
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for rest, want := range map[string]string{
+		"result: ${state.cuont}":                              `domain.yaml:10:20: state has no field "cuont"; did you mean "count"?`,
+		"result: ${input.notes}":                              `input has no field "notes"; did you mean "note"?`,
+		"result: ${count + 1}":                                "did you mean state.count?",
+		"result: ${state.lines.map(l, l.quantiy)}":            `did you mean "quantity"?`,
+		"result: ${state.lines.length}":                       "write size(x)",
+		"result: ${state.count === 2}":                        "write == or !=",
+		"result: ${summ([1])}":                                `did you mean "sum"?`,
+		"result: state.count":                                 "write ${state.count} for its value",
+		"view: {pannel: cart}":                                `did you mean "panel"?`,
+		"stepz: []":                                           `domain.yaml:10:5: unknown key "stepz"; did you mean "steps"?`,
+		"steps: {sett: {}}":                                   `did you mean "set"?`,
+		"steps: {set: {count: 1}}":                            "did you mean state.count?",
+		"steps: {guard: nope}":                                `guards has no "nope"`,
+		"steps: {require: 1}":                                 "must be of type string or boolean",
+		"steps: {require: size(state.lines)}":                 "must be true or false",
+		"steps: [{set: {state.count: 1}}, {require: 'true'}]": "guards run before any change",
+		"class: read\nsteps: {set: {state.count: 1}}":         "is no read",
+
+		"result: ${1 / (state.count - 2)}":                                                        "fault: the effect go: domain.yaml:10:15: division by zero, in `1 / (state.count - 2)`",
+		"result: ${state.lines[0].colour}":                                                        "fault: the effect go: domain.yaml:10:15: no such key: colour",
+		"steps: {set: {state.prices.fig.net: 1}}":                                                 "fault: the effect go: domain.yaml:10:19: state.prices.fig is nothing",
+		"result: ${lists.range(999).map(a, lists.range(999).map(b, lists.range(999).map(c, a)))}": "stopped at the cost limit",
+		"result: ${['ab']" + strings.Repeat(".map(s, s + s)", 40) + "}":                           "stopped at the cost limit",
+		"steps: {each: a, in: lists.range(9999), steps: {each: b, in: lists.range(9999)}}":        "stopped at the cost limit",
+	} {
+		if got := outcome(rest); !strings.Contains(got, want) {
+			t.Errorf("%s:\ngot  %.300s\nwant %s", rest, got, want)
+		}
+	}
+}
+
+func TestProposals(t *testing.T) {
+	d, err := read(`state: {stock: 3}
+effects:
+  take:
+    approval: true
+    inputs: {amount: {type: integer, default: 1}, reason: string}
+    steps:
+      - {require: input.amount <= state.stock, code: TOO_FEW}
+      - add:
+          state.stock: ${-input.amount}
+`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, _ := d.Start(nil, "")
+	for _, c := range []struct {
+		actor               domain.Actor
+		effect, input, code string
+		stock               int
+	}{
+		{domain.Agent, "take", `{"amount":3,"reason":"all"}`, "", 3},
+		{domain.Agent, "take", `{}`, "INVALID_INPUT", 3},
+		{domain.Person, "take", `{"amount":2}`, "", 3},
+		{domain.Agent, "take", `{"amount":1,"reason":"less"}`, "PERSON_INPUT_FIXED", 3},
+		{domain.Agent, "take", `{"reason":"a gift"}`, "", 3},
+		{domain.Agent, "take", `{"reason":"a loan"}`, "", 3},
+		{domain.Person, "accept", `{"proposalId":"proposal-2"}`, "", 1},
+		{domain.Person, "accept", `{"proposalId":"proposal-2"}`, "ALREADY_SETTLED", 1},
+		{domain.Person, "accept", `{"proposalId":"proposal-3"}`, "ALREADY_SETTLED", 1},
+		{domain.Person, "accept", `{"proposalId":"proposal-1"}`, "TOO_FEW", 1},
+		{domain.Person, "reject", `{"proposalId":"proposal-1"}`, "", 1},
+		{domain.Person, "take", `{"reason":"mine"}`, "", 0},
+	} {
+		done, err := d.Apply(w, domain.Action{Actor: c.actor, Effect: d.Describe().Effect(c.effect), Input: value.MustParse(c.input)})
+		code := ""
+		if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
+			code = refusal.Code
+		} else {
+			w = done.World
+		}
+		if code != c.code || w.State.Get("stock").Int() != c.stock {
+			t.Fatalf("%+v: got %v, and the state %s", c, err, w.State)
+		}
+	}
+}
+
+func FuzzDomain(f *testing.F) {
+	f.Add("steps: [{each: l, in: state.lines, steps: {remove: l}, collect: {ids: '${l.id}'}}, {if: ids == [], merge: {state.prices: {a: 1}}}]\nresult: x${ids[0]}")
+	f.Add("steps: [{find: l, in: state.lines, where: l.quantity > 0}, {let: {a: '${l}'}}, {append: {'state.lines': {...: '${a}'}}}]")
+	f.Fuzz(func(t *testing.T, rest string) {
+		if first := outcome(rest); first != outcome(rest) {
+			t.Fatalf("%q gave %s, and then something else", rest, first)
+		}
+	})
+}

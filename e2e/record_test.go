@@ -1,0 +1,120 @@
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"toolpact/internal/value"
+)
+
+// endpoint serves a mock of a chat endpoint on loopback.
+func endpoint(t *testing.T, answer func(w http.ResponseWriter, r *http.Request, body *value.Value)) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		same(t, "path", r.URL.Path, "/v1/chat/completions")
+		answer(w, r, value.MustParse(string(body)))
+	}))
+	t.Cleanup(server.Close)
+	return server.URL + "/v1"
+}
+
+func says(w io.Writer, words string) {
+	_, _ = fmt.Fprintf(w, `{"choices":[{"message":{"role":"assistant","content":%q}}]}`, words)
+}
+
+func calls(w io.Writer, tool, args string) {
+	_, _ = fmt.Fprintf(w, `{"choices":[{"message":{"role":"assistant","tool_calls":[{"id":"c","type":"function","function":{"name":%q,"arguments":%q}}]}}]}`, tool, args)
+}
+
+func record(t *testing.T, wantStatus int, url string, more ...string) (out, stderr string) {
+	t.Helper()
+	out = filepath.Join(t.TempDir(), "runs.jsonl")
+	if !strings.Contains(strings.Join(more, " "), "--cases") {
+		more = append(more, "--contract", "contracts/ticket/v2.yaml", "--cases", "evals/ticket", "--case", "guarded-close")
+	}
+	_, stderr = toolpact(t, wantStatus, append([]string{"record", "--base-url", url, "--model", "mock", "--out", out}, more...)...)
+	return out, stderr
+}
+
+func TestRecordOffersToolsByStateAndRetries(t *testing.T) {
+	const key = "secret-key-for-the-mock"
+	t.Setenv("TOOLPACT_API_KEY", key)
+	var requests atomic.Int32
+	url := endpoint(t, func(w http.ResponseWriter, r *http.Request, body *value.Value) {
+		same(t, "authorization", r.Header.Get("Authorization"), "Bearer "+key)
+		canClose := strings.Contains(column(body.Get("tools").Items(), "function", "name"), "close_support_ticket")
+		switch turns := body.Get("messages").Len(); {
+		case requests.Add(1) == 1:
+			w.Header().Set("Retry-After", "0")
+			w.WriteHeader(http.StatusTooManyRequests)
+		case turns == 1:
+			calls(w, "add_ticket_note", "{oops")
+		case turns == 3 && !canClose:
+			calls(w, "add_ticket_note", `{"ticket_id":"T-104","kind":"resolution","body":"Refunded.","expected_version":3}`)
+		case canClose:
+			calls(w, "close_support_ticket", `{"ticket_id":"T-104","expected_version":4}`)
+		default:
+			says(w, "Closed, with "+key)
+		}
+	})
+	out, _ := record(t, 0, url, "--trials", "3")
+	recorded := recordedRuns(t, out)
+	same(t, "replies", column(recorded, "reply"), strings.TrimSpace(strings.Repeat("Closed, with [key] ", 3)))
+	same(t, "codes", column(recorded[0].Get("steps").Items(), "error", "code"), "INVALID_INPUT null null")
+	summary := report(t, 0, "eval", "--contract", "contracts/ticket/v2.yaml", "--cases", "evals/ticket", "--runs", out).Get("summary")
+	same(t, "summary", summary.Pick("passK", "stale").String(), `{"passK":[1,1,1],"stale":0}`)
+	same(t, "stale under v1", report(t, 1, "eval", "--contract", "contracts/ticket/v1.yaml", "--cases", "evals/ticket", "--runs", out).At("summary", "stale").Int(), 3)
+}
+
+func TestRecordTellsTheEndpointsFailuresFromTheAgents(t *testing.T) {
+	for name, c := range map[string]struct {
+		answer     func(http.ResponseWriter, *http.Request, *value.Value)
+		status     int
+		ends, says string
+	}{
+		"loops": {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) { calls(w, "get_support_ticket", "") }, 0, "step-limit step-limit", ""},
+		"overloaded": {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}, 2, "endpoint-error endpoint-error", "answered 503"},
+		"hangs":     {func(_ http.ResponseWriter, r *http.Request, _ *value.Value) { <-r.Context().Done() }, 2, "endpoint-error endpoint-error", "Timeout"},
+		"not chat":  {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) { _, _ = io.WriteString(w, "<html>") }, 2, "endpoint-error endpoint-error", "no chat completion"},
+		"wrong key": {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) { w.WriteHeader(http.StatusUnauthorized) }, 2, "endpoint-error", "check the base URL"},
+		"redirects": {func(w http.ResponseWriter, r *http.Request, _ *value.Value) {
+			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
+		}, 2, "endpoint-error", "answered 307"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			timeout := "1m"
+			if name == "hangs" {
+				timeout = "100ms"
+			}
+			out, stderr := record(t, c.status, endpoint(t, c.answer), "--trials", "2", "--concurrency", "1", "--retries", "0", "--max-steps", "3", "--timeout", timeout)
+			same(t, "ends", column(recordedRuns(t, out), "end"), c.ends)
+			same(t, "it says "+c.says, strings.Contains(stderr, c.says), true)
+		})
+	}
+}
+
+func TestRecordAnswersFromMockOutputAfterEarlierTurns(t *testing.T) {
+	cases := tempFile(t, "evals.json", `[{"name":"look","messages":[
+		{"type":"functioncall","role":"model","name":"look","arguments":{}},
+		{"type":"functionresponse","role":"user","name":"look","response":{"result":"dark"}},
+		{"type":"message","role":"user","content":"Again."}],
+		"expectedCall":[{"functionName":"look","mockOutput":{"sky":"blue"}}]}]`)
+	url := endpoint(t, func(w http.ResponseWriter, _ *http.Request, body *value.Value) {
+		if messages := body.Get("messages").Items(); len(messages) == 3 {
+			calls(w, "look", "{}")
+		} else {
+			says(w, column(messages, "content"))
+		}
+	})
+	out, _ := record(t, 0, url, "--cases", cases, "--contract", tempFile(t, "tools.json", `{"name":"look","description":"Looks up."}`))
+	same(t, "what the model was sent", recordedRuns(t, out)[0].Get("reply").Str(), `null dark Again. null {"sky":"blue"}`)
+}
