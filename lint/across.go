@@ -91,7 +91,7 @@ var toolsConfusable = &Rule{
 			}
 			meaning := strings.Join(contentWords(t.NameWords), " ")
 			namesake := byName[meaning]
-			if namesake == nil {
+			if namesake == nil && meaning != "" {
 				byName[meaning] = t
 			}
 			// get_user and get_users differ as their descriptions do.

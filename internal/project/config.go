@@ -2,7 +2,6 @@
 package project
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 
@@ -62,7 +61,9 @@ func Load(store source.Store, path string) (*Config, error) {
 	}
 	problems := f.Problems()
 	// The schema cannot know the rules' names, so its problems and these come together.
-	shapeErr := format.Config.Check(f)
+	if err := problems.Include(format.Config.Check(f)); err != nil {
+		return nil, err
+	}
 	c := &Config{File: f, Lint: lint.Config{}.With(f.Root.Get("lint"), problems), DiffFailOn: diff.Threshold(f.Root.At("diff", "failOn").Str())}
 	c.Accept = acceptances(f.Root.At("diff", "accept"))
 	for _, node := range f.Root.Get("suites").Items() {
@@ -76,7 +77,7 @@ func Load(store source.Store, path string) (*Config, error) {
 		}
 		c.Suites = append(c.Suites, s)
 	}
-	return c, errors.Join(shapeErr, problems.Err())
+	return c, problems.Err()
 }
 
 func readSuite(f *source.File, node *value.Value) *Suite {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,6 +36,14 @@ func (f *File) Problems() *Problems { return &Problems{File: f} }
 // Add records a problem at pos.
 func (p *Problems) Add(pos value.Pos, format string, args ...any) {
 	p.list = append(p.list, p.File.Problem(pos, format, args...))
+}
+
+// Include adds the problems of err, if it is a list of them. It returns any other error.
+func (p *Problems) Include(err error) error {
+	if list, ok := errors.AsType[ProblemList](err); ok {
+		p.list, err = append(p.list, list...), nil
+	}
+	return err
 }
 
 // Err returns the problems in file order, or nil if there are none.
