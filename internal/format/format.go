@@ -58,7 +58,7 @@ func (format Format) Check(f *source.File) error {
 		path := strings.Split(fault.Context().String("\x00"), "\x00")[1:]
 		got, wanted, subject := f.Root.At(path...), describe(described, f.Root, path), "the file"
 		if len(path) > 0 {
-			subject = value.Path(path[max(len(path)-2, 0):]).String()
+			subject = value.Path(path[subjectStart(f.Root, path):]).String()
 		}
 		known := wanted.Get("properties").Without("$schema").Keys()
 		switch key := fmt.Sprint(fault.Details()["property"]); fault.Type() {
@@ -73,6 +73,8 @@ func (format Format) Check(f *source.File) error {
 			problems.Add(got.Pos(), "%s is %s; %s", subject, text.Brief(got), text.Suggest(got.Text(), wanted.Get("enum").Texts()))
 		case "invalid_type":
 			problems.Add(got.Pos(), "%s must be of type %s, not %s", subject, strings.Join(wanted.Get("type").Texts(), " or "), got.Kind())
+		case "pattern":
+			problems.Add(got.Pos(), "%s is %s; write it like %s", subject, text.Brief(got), strings.Join(wanted.Get("examples").Texts(), " or "))
 		case "string_gte", "array_min_items", "array_min_properties":
 			problems.Add(got.Pos(), "%s must not be empty", subject)
 		default:
@@ -80,6 +82,15 @@ func (format Format) Check(f *source.File) error {
 		}
 	}
 	return problems.Err()
+}
+
+// subjectStart keeps the end of a path: two tokens, or more to start at a key.
+func subjectStart(document *value.Value, path value.Path) int {
+	start := max(len(path)-2, 0)
+	for start > 0 && document.At(path[:start]...).Kind() == value.Array {
+		start--
+	}
+	return start
 }
 
 // describe returns the subschema for the value that path leads to in document.

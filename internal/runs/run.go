@@ -84,7 +84,7 @@ func Decode(node *value.Value) (*Run, error) {
 	case run.ID == "" || run.Case == "":
 		return nil, errors.New(`a run needs an "id" and a "case"`)
 	case run.Source != Agent && run.Source != Script:
-		return nil, errors.New(`a run needs a "source", which is "agent" or "script"`)
+		return nil, fmt.Errorf(`a run's "source" is "agent" or "script", not %s`, text.Brief(node.Get("source")))
 	case run.End != "" && !slices.Contains(ends, string(run.End)):
 		return nil, fmt.Errorf("unknown end %q; %s", run.End, text.Suggest(string(run.End), ends))
 	}

@@ -166,16 +166,21 @@ func (b *batch[T]) process(path string, parser *value.Parser, keepValues bool, w
 			return
 		}
 		b.problems = append(b.problems, source.Problem{Location: source.Location{File: path, Line: number}, Message: err.Error()})
+		if b.hopeless = errors.Is(err, errNotLines); b.hopeless {
+			return
+		}
 	}
 }
+
+var errNotLines = errors.New("a runs file holds one whole run on each line, ended by LF or CRLF; jq -c makes such lines")
 
 func parseLine(parser *value.Parser, line string) (*Run, error) {
 	if !utf8.ValidString(line) || strings.IndexByte(line, 0) >= 0 {
 		return nil, source.ErrEncoding
 	}
 	node, err := parser.Parse(line)
-	if trimmed := strings.TrimSpace(line); trimmed == "{" || trimmed == "[" {
-		return nil, errors.New("a runs file holds one whole run on each line; jq -c makes such lines")
+	if trimmed := strings.TrimSpace(line); trimmed == "{" || trimmed[0] == '[' || err != nil && strings.Contains(line, "}\r{") {
+		return nil, errNotLines
 	} else if err != nil {
 		return nil, err
 	}

@@ -74,11 +74,16 @@ func (r *yamlReader) syntaxError(err error) {
 		line, _ = strconv.Atoi(strings.TrimPrefix(where, "line "))
 		message = rest
 	}
-	switch {
+	// The library gives no line where that would be the first.
+	switch near := r.file.Line(max(line-1, 1)) + r.file.Line(max(line, 1)); {
+	case strings.HasPrefix(r.file.Line(max(line, 1)), "```"):
+		line, message = max(line, 1), "a markdown fence; remove it"
+	case strings.Contains(near, ":\u00a0") || strings.Contains(near, "-\u00a0"):
+		message += "; this line or the last has a no-break space (U+00A0) where YAML needs a plain one"
 	case strings.Contains(message, "cannot start any token"):
-		message += "; indent with spaces, not tabs, and quote text that starts with @, % or `"
+		line, message = max(line, 1), message+"; indent with spaces, not tabs, and quote text that starts with @, % or `"
 	case strings.Contains(message, "mapping values are not allowed"):
-		message += `; check the indentation, and quote text that holds ": "`
+		line, message = max(line, 1), message+`; check the indentation, and quote text that holds ": "`
 	case strings.Contains(message, "did not find expected ','"):
 		// The library counts lines from 0 in its parser's errors, and from 1 in its scanner's.
 		line, message = line+1, message+"; inside [...] or {...}, quote text that holds ? [ ] { or }"
