@@ -4,7 +4,9 @@
   const noted = globalThis[Symbol.for("toolpact")];
   const authored = [...(noted?.registrations ?? [])];
   const seen = new Set(authored.filter((entry) => !entry.refused).map((entry) => String(entry.tool.name)));
-  const registered = await document.modelContext.getTools().catch(() => []);
+  // Now and then Chromium 156 never answers a subframe that registered a tool as it began to load.
+  const stalled = new Promise((resolve) => window !== top && AbortSignal.timeout(1000).addEventListener("abort", () => resolve([])));
+  const registered = await Promise.race([document.modelContext.getTools().catch(() => []), stalled]);
   // Chromium 160 renames "window" to "source", and before 155 the schema is JSON text.
   const others = registered
     .filter((tool) => (tool.window ?? tool.source) === window && !seen.has(tool.name))

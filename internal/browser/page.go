@@ -52,6 +52,14 @@ type Page struct {
 	requests map[network.RequestID]bool
 	// foreign holds the cross-site frames, which Chromium runs as targets of their own, until they are attached.
 	foreign []target.ID
+	thrown  string
+}
+
+// Thrown returns the page's first uncaught error, or "".
+func (p *Page) Thrown() string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.thrown
 }
 
 // frame is a document's script context, and the session that reaches it.
@@ -115,6 +123,10 @@ func (p *Page) listener(session *context.Context) func(event any) {
 			p.frames = slices.DeleteFunc(p.frames, func(f frame) bool { return f.session == session && f.script == e.ExecutionContextUniqueID })
 		case *runtime.EventExecutionContextsCleared:
 			p.frames = slices.DeleteFunc(p.frames, func(f frame) bool { return f.session == session })
+		case *runtime.EventExceptionThrown:
+			if thrown := e.ExceptionDetails.Exception; thrown != nil && p.thrown == "" {
+				p.thrown, _, _ = strings.Cut(thrown.Description, "\n")
+			}
 		case *target.EventAttachedToTarget:
 			if e.TargetInfo.Type == "iframe" {
 				p.foreign = append(p.foreign, e.TargetInfo.TargetID)

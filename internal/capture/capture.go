@@ -10,6 +10,7 @@ import (
 	"toolpact/internal/browser"
 	"toolpact/internal/contract"
 	"toolpact/internal/source"
+	"toolpact/internal/text"
 	"toolpact/internal/value"
 )
 
@@ -31,7 +32,7 @@ func Pages(b *browser.Browser, urls []string, earlier *contract.Contract) (Resul
 	byRoute := len(urls) > 1 || earlier != nil && slices.ContainsFunc(earlier.Tools, func(t *contract.Tool) bool { return t.Routes != nil })
 	var tools []*value.Value
 	var routes []string
-	index := map[string]int{}
+	index, clue := map[string]int{}, "a page does that with document.modelContext.registerTool, or a form's toolname"
 	for _, url := range urls {
 		page, err := b.Open(url)
 		if err != nil {
@@ -47,11 +48,14 @@ func Pages(b *browser.Browser, urls []string, earlier *contract.Contract) (Resul
 				tools[i] = tools[i].With("routes", tools[i].Get("routes").Append(value.Str(route)))
 			}
 		}
+		if thrown := page.Thrown(); thrown != "" {
+			clue = "it threw " + text.Clip(thrown, 200)
+		}
 		page.Close()
 		routes = append(routes, route)
 	}
 	if tools == nil {
-		return Result{}, fmt.Errorf("%s registers no tool", strings.Join(urls, ", "))
+		return Result{}, fmt.Errorf("%s registers no tool; %s", strings.Join(urls, ", "), clue)
 	}
 	// The order of registration varies from load to load.
 	slices.SortStableFunc(tools, func(a, b *value.Value) int { return strings.Compare(a.Get("name").Text(), b.Get("name").Text()) })
