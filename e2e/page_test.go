@@ -63,8 +63,10 @@ func TestCaptureFindsEveryKindOfTool(t *testing.T) {
 }
 
 func TestCaptureExplainsAPageThatIsNoUse(t *testing.T) {
-	url := site(t, nil)
-	_, complaint := toolpact(t, 2, "capture", url+"/missing.html")
+	url := site(t, map[string]string{"broken.html": "<script>navigator.noSuchThing.registerTool({})</script>"})
+	_, complaint := toolpact(t, 2, "capture", url+"/broken.html")
+	same(t, complaint, strings.Contains(complaint, "registers no tool; it threw TypeError"), true)
+	_, complaint = toolpact(t, 2, "capture", url+"/missing.html")
 	same(t, complaint, strings.Contains(complaint, "answered 404"), true)
 	_, complaint = toolpact(t, 2, "capture", url, "--browser", "no-such-browser")
 	same(t, complaint, strings.Contains(complaint, "there is no browser at no-such-browser"), true)
@@ -134,4 +136,11 @@ func TestRecordTakesResultsFromALivePage(t *testing.T) {
 	out, _ := record(t, 0, model, "--cases", cases, "--url", url)
 	same(t, "the page's answer", recordedRuns(t, out)[0].Get("reply").Str(), `{"count":2}`)
 	toolpact(t, 0, "eval", "--cases", cases, "--runs", out)
+}
+
+func TestADomainEarnsALivePageNoPoints(t *testing.T) {
+	url := site(t, map[string]string{"index.html": "<script>" + registers("increment", "") + "</script>"})
+	cases := tempFile(t, "cases.yaml", `cases: [{id: adds, expect: {calls: [{effect: increment}], state: {proposals: {$length: 1}}, ui: {shown: 0}}}]`)
+	marks := report(t, 0, "eval", "--contract", "contracts/counter/v1.yaml", "--cases", cases, "--url", url).At("runs", "0", "dimensions")
+	same(t, "selection, state and ui", column([]*value.Value{marks.Get("selection"), marks.Get("state"), marks.Get("ui")}, "status"), "pass n/a n/a")
 }

@@ -82,7 +82,7 @@ func TestRecordTellsTheEndpointsFailuresFromTheAgents(t *testing.T) {
 		"overloaded": {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		}, 2, "endpoint-error endpoint-error", "answered 503"},
-		"hangs":     {func(_ http.ResponseWriter, r *http.Request, _ *value.Value) { <-r.Context().Done() }, 2, "endpoint-error endpoint-error", "Timeout"},
+		"hangs":     {func(_ http.ResponseWriter, r *http.Request, _ *value.Value) { <-r.Context().Done() }, 2, "endpoint-error endpoint-error", "--timeout"},
 		"not chat":  {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) { _, _ = io.WriteString(w, "<html>") }, 2, "endpoint-error endpoint-error", "no chat completion"},
 		"wrong key": {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) { w.WriteHeader(http.StatusUnauthorized) }, 2, "endpoint-error", "check the base URL"},
 		"redirects": {func(w http.ResponseWriter, r *http.Request, _ *value.Value) {

@@ -37,10 +37,10 @@ func (j *judge) fail(d Dimension, at *replay.Entry, message string) {
 }
 
 func (j *judge) note(d Dimension, at *replay.Entry, message string) {
-	j.marks[d].Failures = append(j.marks[d].Failures, Failure{j.stepOf(at), message})
+	j.marks[d].Failures = append(j.marks[d].Failures, Failure{stepOf(at), message})
 }
 
-func (j *judge) stepOf(e *replay.Entry) int {
+func stepOf(e *replay.Entry) int {
 	if e == nil {
 		return 0
 	}
@@ -127,9 +127,9 @@ func (j *judge) displacement(misplaced leafAndCall, pairs pairing) string {
 		}
 		other := j.calls[call]
 		if leaf < misplaced.leaf && call > misplaced.call {
-			return fmt.Sprintf("came before %s (step %d), and was expected after it", other.Tool, j.stepOf(other))
+			return fmt.Sprintf("came before %s (step %d), and was expected after it", other.Tool, stepOf(other))
 		} else if leaf > misplaced.leaf && call < misplaced.call {
-			return fmt.Sprintf("came after %s (step %d), and was expected before it", other.Tool, j.stepOf(other))
+			return fmt.Sprintf("came after %s (step %d), and was expected before it", other.Tool, stepOf(other))
 		}
 	}
 	return "is apart from its group; groups come in any order, but do not interleave"

@@ -55,6 +55,9 @@ func NewMatcher(spec *value.Value, problems *source.Problems) *Matcher {
 	return m
 }
 
+// orders gives the results of a comparison that each operator takes.
+var orders = map[string][]int{"$gt": {1}, "$gte": {0, 1}, "$lt": {-1}, "$lte": {-1, 0}}
+
 func operator(op value.Member, problems *source.Problems) test {
 	operand := op.Value
 	needs := func(fits bool, what string) {
@@ -89,8 +92,7 @@ func operator(op value.Member, problems *source.Problems) test {
 		bound := Bound(operand)
 		needs(bound != nil, "a number")
 		return func(v *value.Value) bool {
-			order := value.CompareNumbers(v, bound)
-			return v.Kind() == value.Number && (order == 0 && len(op.Key) == 4 || order != 0 && (order > 0) == (op.Key[1] == 'g'))
+			return v.Kind() == value.Number && slices.Contains(orders[op.Key], value.CompareNumbers(v, bound))
 		}
 	case "$in", "$unordered":
 		needs(operand.Kind() == value.Array, "a list")

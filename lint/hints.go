@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -103,7 +104,9 @@ var hintUnknown = &Rule{
 				continue
 			}
 			finding := p.Report(m.KeyPos, "the annotation %q is dropped; did you mean %q?", m.Key, intended)
-			if respelling(t.Annotations(), m.Key, intended) != nil || respelling(t.Annotations(), m.Key+"Hint", intended) != nil {
+			// Under its right name, a word such as "no" would register as true.
+			plain := m.Value.Kind() == value.Bool || slices.Contains([]string{"true", "false"}, strings.ToLower(m.Value.Str()))
+			if plain && cmp.Or(respelling(t.Annotations(), m.Key, intended), respelling(t.Annotations(), m.Key+"Hint", intended)) != nil {
 				finding.Fix = &Edit{Old: m.Key, New: intended}
 			}
 		}

@@ -81,7 +81,7 @@ func commentIgnores(f *source.File) (ignores []*Ignore) {
 	for line := range strings.Lines(f.Text) {
 		number, offset = number+1, offset+len(line)
 		match := ignoreComment.FindStringSubmatch(strings.TrimRight(line, " \r\n"))
-		if match == nil || strings.Contains(content, directive+" "+match[2]) {
+		if match == nil || quotesIgnore(content, match[2]) {
 			continue
 		}
 		ig := &Ignore{rule: match[2], line: number, file: f, pos: value.Pos(offset - len(line) + strings.Index(line, match[1]) + 1)}
@@ -96,6 +96,11 @@ func commentIgnores(f *source.File) (ignores []*Ignore) {
 		ignores = append(ignores, ig)
 	}
 	return ignores
+}
+
+// quotesIgnore reports whether some string of a file's JSON holds an ignore of the rule, however it is spaced.
+func quotesIgnore(content, rule string) bool {
+	return regexp.MustCompile(directive + `(?:\s|\\[a-z]|\\u\w{4})*` + regexp.QuoteMeta(rule)).MatchString(content)
 }
 
 // suppress drops the findings that are ignored or in the baseline, and counts them in report.

@@ -127,7 +127,7 @@ var (
 
 // commits returns the words that show that the tool pays, books or destroys, or "".
 func (t *Tool) commits() string {
-	if len(t.NameWords) == 0 || readVerbs[t.verb()] || readVerbs[t.leadVerb()] {
+	if len(t.NameWords) == 0 || startsWithNoun(t.NameWords) || readVerbs[t.verb()] || readVerbs[t.leadVerb()] {
 		return ""
 	}
 	forever := slices.Contains(t.Words, "permanently") || slices.Contains(t.Words, "irreversible") || slices.Contains(t.Words, "irreversibly") ||

@@ -28,7 +28,7 @@ var (
 		`[(\[]?(` + anyValue + `(?:` + separator + anyValue + `)+)[)\]]?(?:[.;]|$| \()` +
 		`|(?:^|[:(,] ?|- )(` + quotedValue + `(?:, ?` + quotedValue + `)*,? or ` + quotedValue + `)\)?(?:\.|$)` +
 		`|[:(] ?(` + bareValue + `(?:, ` + bareValue + `)+,? or ` + bareValue + `)\)?\.?$)`)
-	openEnded = lazily(`(?i)\be\.?g\b|such as|for example|example|\blike\b|\betc\b|\.\.\.|…|comma|\bor an?\b|\bany\b|\bother`)
+	openEnded = lazily(`(?i)\be\.?g\b|such as|for example|example|\blike\b|\betc\b|\.\.\.|…|comma|yyyy|\bor an?\b|\bany\b|\bother`)
 )
 
 var enumInProse = &Rule{

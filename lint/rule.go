@@ -60,10 +60,11 @@ var Rules = []*Rule{
 	nameIllegal, nameDuplicate, nameTooLong, nameGeneric, nameStyle, titleMissing,
 
 	descriptionMissing, descriptionPlaceholder, descriptionVague, descriptionTooLong,
-	paramDescriptionTooLong, paramUndescribed, enumInProse, unknownToolMention,
+	paramDescriptionTooLong, paramUndescribed, enumInProse, descriptionContradicts, unknownToolMention,
 
 	schemaNotObject, schemaInvalid, schemaUnknownKeyword, schemaKeywordMisplaced, patternInvalid, patternForeign, refBroken,
-	schemaContradiction, enumUnreachable, defaultInvalid, requiredUndeclared, arrayWithoutItems, paramUntyped, schemaOpen,
+	schemaContradiction, enumUnreachable, enumJoined, defaultInvalid, exampleInvalid, formatMisspelt,
+	requiredUndeclared, arrayWithoutItems, paramUntyped, schemaOpen,
 
 	memberMisspelt, registrationRefused, hintNotBoolean, hintUnknown, hintDropped,
 	readOnlySuspect, readOnlyMissing, lookupMarkedDestructive, untrustedMissing, consequentialMissing,

@@ -109,8 +109,10 @@ var instructionCovert = &Rule{
 			return
 		}
 		folded := p.folded(s)
-		// "Never delete without telling the user" asks for openness.
-		if found := covert.find(folded); found != "" && (!strings.HasPrefix(found, "without") || !containsAny(lastSentence(folded, found), "never", "not ", "n't")) {
+		found := covert.find(folded)
+		// "Never delete without telling the user" asks for openness, and "the user who is removed" is someone else.
+		honest := strings.HasPrefix(found, "without") && (containsAny(lastSentence(folded, found), "never", "not ", "n't") || strings.Contains(folded, found+" who"))
+		if found != "" && !honest {
 			p.Report(pos, "%q works behind the person's back; remove it", text.Clip(found, 80))
 		}
 	},

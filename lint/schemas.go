@@ -54,8 +54,9 @@ var schemaInvalid = &Rule{
 	Schema: func(p *Pass, t *Tool, n *schema.Node) {
 		for _, fault := range t.Schema.FormFaults(n) {
 			finding := p.Report(fault.Pos, "%s: %s", subject(n), fault.Message)
-			if types := n.Get("type"); types.Pos() == fault.Pos && schema.IntendedType(types.Str()) != "" {
-				finding.Fix = &Edit{Old: types.Str(), New: schema.IntendedType(types.Str())}
+			written := n.Get("type")
+			if intended := schema.IntendedType(written.Str()); written.Pos() == fault.Pos && intended != "" {
+				finding.Fix = &Edit{Old: written.Str(), New: intended}
 			}
 		}
 	},
@@ -94,7 +95,7 @@ var schemaUnknownKeyword = &Rule{
 	Schema: func(p *Pass, _ *Tool, n *schema.Node) {
 		var unknown []value.Member
 		for _, m := range n.Members() {
-			if !schema.IsKeyword(m.Key) && !extensions[m.Key] && !strings.HasPrefix(m.Key, "x-") {
+			if !schema.IsKeyword(m.Key) && (!extensions[m.Key] || m.Key == "id" && m.Value.Kind() == value.Object) && !strings.HasPrefix(m.Key, "x-") {
 				unknown = append(unknown, m)
 			}
 		}

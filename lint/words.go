@@ -51,10 +51,20 @@ var (
 	otherVerbs = setOf("do handle manage process run execute perform open navigate click select filter sort toggle share start stop make go")
 )
 
+var (
+	nounsToo = setOf("book refund pay transfer purchase")
+	records  = setOf("details policy policies stub stubs status history rules info eligibility")
+)
+
+// startsWithNoun reports whether a first word that could be a verb is none, as in refund_policy.
+func startsWithNoun(words []string) bool {
+	return len(words) > 1 && (nounsToo[words[0]] && records[words[1]] || hasPhrase(words[:2], "add", "ons") || hasPhrase(words[:2], "update", "check"))
+}
+
 // verb returns the first verb among a name's words, where a prefix or a noun may come before it.
 func (t *Tool) verb() string {
-	for _, word := range t.NameWords {
-		if readVerbs[word] || writeVerbs[word] || otherVerbs[word] {
+	for i, word := range t.NameWords {
+		if (readVerbs[word] || writeVerbs[word] || otherVerbs[word]) && !startsWithNoun(t.NameWords[i:]) {
 			return word
 		}
 	}
@@ -63,6 +73,9 @@ func (t *Tool) verb() string {
 
 // leadVerb returns the verb that the description starts with, or "".
 func (t *Tool) leadVerb() string {
+	if startsWithNoun(t.Words) {
+		return ""
+	}
 	for _, word := range t.Words[:min(len(t.Words), 5)] {
 		if word = stem(word); readVerbs[word] || writeVerbs[word] || otherVerbs[word] {
 			return word

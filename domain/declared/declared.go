@@ -2,6 +2,7 @@
 package declared
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -42,7 +43,26 @@ func (m *model) Start(state *value.Value, now string) (domain.World, error) {
 		}
 	}
 	w.State = w.State.Merge(state)
-	return w, nil
+	return w, m.checkOnePhase(w)
+}
+
+func (m *model) checkOnePhase(w domain.World) error {
+	var phases, holding []string
+	for _, condition := range m.description.Conditions {
+		if !condition.Phase {
+			continue
+		}
+		phases = append(phases, condition.Name)
+		if holds, err := m.Holds(condition.Name, w); err != nil {
+			return err
+		} else if holds {
+			holding = append(holding, condition.Name)
+		}
+	}
+	if phases == nil || len(holding) == 1 {
+		return nil
+	}
+	return fmt.Errorf(`exactly one phase must hold, and these do: %s; mend "phases", or move those that overlap to "conditions"`, cmp.Or(text.List(holding), "none"))
 }
 
 func (m *model) Holds(condition string, w domain.World) (bool, error) {
@@ -60,6 +80,9 @@ func (m *model) Apply(w domain.World, action domain.Action) (domain.Outcome, err
 		take = m.request
 	}
 	result, err := take(e, r)
+	if err == nil && r.State != w.State {
+		err = m.checkOnePhase(r.World)
+	}
 	if _, refused := errors.AsType[*domain.Refusal](err); err != nil && !refused {
 		err = fmt.Errorf("the effect %s: %w", e.Name, err)
 	}

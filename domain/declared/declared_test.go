@@ -51,7 +51,7 @@ func TestExpressions(t *testing.T) {
 		"state.lines[6 / 2].id": `"line-4"`, "round(2.675, 2)": "2.68", "max([1, 2.5]) - min(1, 2)": "1.5", "9223372036854775807 + 1": "9223372036854776000",
 		"state.prices.map(k, k)": `["apple","pear"]`, "{'z': 1, 'a': 2, 'm': 3}.map(k, k)": `["a","m","z"]`, "state.count > 1 ? 'many' : null": `"many"`,
 		"input.note == null && !has(input.note)": "true", "get(state.prices, 'fig', 0)": "0", "nextId('line', state.lines)": `"line-8"`,
-		"addDays(now, 1)": `"2027-03-01"`, "state.prices == {'apple': 0.1, 'pear': 0.2}": "true", "state.lines.filter(l, l.quantity > 0).size()": "2",
+		"input['note']": "null", "addDays(now, 1)": `"2027-03-01"`, "state.prices == {'apple': 0.1, 'pear': 0.2}": "true", "state.lines.filter(l, l.quantity > 0).size()": "2",
 		"state.lines.sortBy(l, -l.quantity)[0].id": `"line-4"`, "state.lines.exists_one(l, l.quantity + 1 == 6)": "true",
 	} {
 		if got := outcome("result: \"${" + expression + "}\""); got != want {
@@ -67,7 +67,9 @@ func TestSteps(t *testing.T) {
 			"- remove: first\n- add: {last.quantity: 1}\nresult: ${[first.id, last.quantity, state.lines[2].quantity]}": `["line-1",6,6]`,
 		"steps: {add: {\"state.prices['fig']\": 0.1}}\nresult: ${state.count} at ${state.prices['fig']}": `"2 at 0.1"`,
 		"steps: {find: line, in: state.lines, id: \"'x'\"}":                                              `NOT_FOUND: there is no line "x"; the valid ids are line-1, line-7, line-3, line-4`,
-		"steps: {require: state.count > 5}":                                                              "PRECONDITION_FAILED: this must hold: state.count > 5",
+		"steps:\n- let: {known: \"${state.lines.exists(l, l.id == 'line-1')}\"}\n- {each: l, in: state.lines, where: l.id == 'line-1', steps: {add: {l.quantity: 1}}}\n" +
+			"- {if: '!known', append: {state.lines: {}}}\nresult: ${[size(state.lines), state.lines[0].quantity]}": "[4,2]",
+		"steps: {require: state.count > 5}": "PRECONDITION_FAILED: this must hold: state.count > 5",
 	} {
 		if got := outcome(steps); got != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", steps, got, want)
@@ -84,6 +86,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		"result: ${state.lines.length}":                       "write size(x)",
 		"result: ${state.count === 2}":                        "write == or !=",
 		"result: ${summ([1])}":                                `did you mean "sum"?`,
+		"steps: {require: ! state.count}":                     "the YAML tag ! is not supported",
+		"result: ${Math.round(2.5)}":                          "need no prefix",
 		"result: state.count":                                 "write ${state.count} for its value",
 		"view: {pannel: cart}":                                `did you mean "panel"?`,
 		"stepz: []":                                           `domain.yaml:10:5: unknown key "stepz"; did you mean "steps"?`,
@@ -104,6 +108,21 @@ func TestMistakesAreNamed(t *testing.T) {
 	} {
 		if got := outcome(rest); !strings.Contains(got, want) {
 			t.Errorf("%s:\ngot  %.300s\nwant %s", rest, got, want)
+		}
+	}
+}
+
+func TestExactlyOnePhaseHolds(t *testing.T) {
+	d, err := read(shop + "    steps: {add: {state.count: 1}}\nphases: {few: state.count < 3, many: state.count > 3}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, _ := d.Start(nil, "")
+	_, afterStep := d.Apply(w, domain.Action{Actor: domain.Agent, Effect: d.Describe().Effect("go"), Input: value.EmptyObject})
+	_, atStart := d.Start(value.MustParse(`{"count":3}`), "")
+	for _, err := range []error{afterStep, atStart} {
+		if err == nil || !strings.Contains(err.Error(), "exactly one phase must hold, and these do: none") {
+			t.Errorf("got %v", err)
 		}
 	}
 }

@@ -86,7 +86,7 @@ func quoted(expression string) string {
 // syntaxAdvice helps with the JavaScript habits that CEL does not share.
 func syntaxAdvice(expression string) string {
 	for _, habit := range [][2]string{
-		{"===", "write == or !="}, {"!==", "write == or !="}, {"=>", "write list.map(x, x.price), with no arrow"},
+		{"===", "write == or !="}, {"!==", "write == or !="}, {".reduce(", foreignFunctions["reduce"]}, {"=>", "write list.map(x, x.price), with no arrow"},
 		{"??", "write get(object, 'key', fallback)"}, {"?.", "write has(a.b), or get(a, 'b')"}, {" and ", "write &&"}, {" or ", "write ||"},
 		{"${", "an expression needs no ${ } inside it"}, {" = ", "compare with =="},
 	} {
@@ -157,6 +157,8 @@ func rewrite(tree *ast.AST, scope *scope) {
 			}
 			if standIn, ok := arithmetic[name]; ok {
 				e.SetKindCase(factory.NewCall(e.ID(), standIn, args...))
+			} else if name == operators.Index && args[0].AsIdent() == "input" && len(scope.optionalInputs()) > 0 {
+				e.SetKindCase(factory.NewCall(e.ID(), orNull, args...))
 			} else if name == operators.Equals || name == operators.NotEquals || name == operators.Conditional {
 				args[len(args)-1], args[len(args)-2] = wrap("dyn", args[len(args)-1]), wrap("dyn", args[len(args)-2])
 				e.SetKindCase(factory.NewCall(e.ID(), name, args...))

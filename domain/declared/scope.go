@@ -112,7 +112,10 @@ var foreignFunctions = map[string]string{
 	"includes": "write x in list, or text.contains(part)", "some": "write list.exists(x, test)", "every": "write list.all(x, test)",
 	"toLowerCase": "write text.lowerAscii()", "toUpperCase": "write text.upperAscii()", "len": "write size(x)",
 	"reduce": "write sum(list.map(x, number))", "find": "use a find step", "push": "use an append step",
+	"toFixed": "write round(x, digits)", "Number": "write double(text)", "parseFloat": "write double(text)", "parseInt": "write int(text)",
 }
+
+var foreignNames = map[string]string{"undefined": "write null", "Math": "round, min and max need no prefix", "Object": "keys and values need no prefix"}
 
 // nameChecker finds misspelt names, fields and functions, with a suggestion for each.
 type nameChecker struct {
@@ -176,6 +179,9 @@ func (k *nameChecker) visit(e ast.Expr, scope *scope) outline {
 }
 
 func (s *scope) suggest(name string) string {
+	if advice, ok := foreignNames[name]; ok {
+		return advice
+	}
 	for _, holder := range []string{"input", "state"} {
 		if known := s.find(holder); known != nil && slices.Contains(known.fields(), name) {
 			return "did you mean " + holder + "." + name + "?"
@@ -187,8 +193,12 @@ func (s *scope) suggest(name string) string {
 func (k *nameChecker) field(e ast.Expr, scope *scope) outline {
 	name, holder := e.AsSelect().FieldName(), k.visit(e.AsSelect().Operand(), scope)
 	inner := holder.field(name)
-	switch {
-	case inner.samples != nil:
+	if inner.samples != nil {
+		return inner
+	}
+	switch dashed := slices.IndexFunc(holder.fields(), func(field string) bool { return strings.HasPrefix(field, name+"-") }); {
+	case holder.complete && dashed >= 0:
+		k.complain(e, "a field with a dash is written ['%s']", holder.fields()[dashed])
 	case holder.complete:
 		k.complain(e, "%s has no field %q; %s", e.AsSelect().Operand().AsIdent(), name, text.Suggest(name, holder.fields()))
 	case name == "length" && len(holder.samples) > 0 && holder.samples[0].Kind() != value.Object:

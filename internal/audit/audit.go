@@ -62,7 +62,7 @@ func Run(s *suite.Suite) (*Report, error) {
 
 func auditCase(s *suite.Suite, c *suite.Case, known []replay.Step) (a audited) {
 	a.ID = c.ID
-	reference, err := c.PlayScript()
+	reference, err := playReference(s, c)
 	if err == nil && !reference.Passed {
 		err = c.File.Problem(c.Node.Pos(), "%s: its own script fails, so there is nothing to audit: %s", c.ID, reference.FirstFailure())
 	}
@@ -87,6 +87,20 @@ func auditCase(s *suite.Suite, c *suite.Case, known []replay.Step) (a audited) {
 		}
 	}
 	return a
+}
+
+// playReference grades the script as its spoilt copies will be. With no domain
+// nothing answers them, so an expected result cannot be what catches one.
+func playReference(s *suite.Suite, c *suite.Case) (*suite.Result, error) {
+	reference, err := c.PlayScript()
+	if err != nil || s.Domain != nil || !reference.Passed {
+		return reference, err
+	}
+	for _, leaf := range c.Expect.Calls.Leaves {
+		leaf.Result = nil
+	}
+	script, _ := c.ScriptRun()
+	return s.Grade(script)
 }
 
 // difference says how a run ends otherwise than the reference, and how to check

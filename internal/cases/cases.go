@@ -97,6 +97,12 @@ func (r reader) ownCase(node *value.Value) *Case {
 		}
 		c.Person = append(c.Person, Cue{cue, cue.Get("when").Str(), cue.Get("do").Str(), cue.Get("say").Str(), cue.Get("args")})
 	}
+	// With no entries of its own, a live run has the person do as in the script.
+	for _, step := range c.Script {
+		if step.Person != "" && step.Error == "" && node.Get("person") == nil {
+			c.Person = append(c.Person, Cue{Node: step.Node, Do: step.Person, Args: step.Args})
+		}
+	}
 	r.expectations(c, node.Get("expect"))
 	return c
 }

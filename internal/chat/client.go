@@ -46,6 +46,7 @@ func NewClient(e Endpoint) (*Client, error) {
 	if base.Path = strings.TrimSuffix(base.Path, "/"); !strings.HasSuffix(base.Path, "/chat/completions") {
 		base.Path += "/chat/completions"
 	}
+	e.Key = strings.TrimSpace(e.Key) // a .env file saved on Windows leaves a CR
 	client := retryablehttp.NewClient()
 	client.Logger, client.RetryMax, client.RetryWaitMin, client.ErrorHandler = nil, e.Retries, 500*time.Millisecond, retryablehttp.PassthroughErrorHandler
 	client.Backoff = func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
@@ -70,11 +71,14 @@ func (c *Client) complete(ctx context.Context, messages, tools []*value.Value) (
 	if err != nil {
 		return nil, err
 	}
-	if request.Header.Set("Content-Type", "application/json"); c.Key != "" {
+	request.Header.Set("Content-Type", "application/json")
+	if c.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Key)
 	}
 	response, err := c.http.Do(request)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
+	if failed, ok := errors.AsType[*url.Error](err); ok && failed.Timeout() {
+		return nil, fmt.Errorf("the endpoint did not answer in %v; --timeout allows more", c.Timeout)
+	} else if ok {
 		return nil, failed.Err // without the URL, whose query may hold a key
 	} else if err != nil {
 		return nil, err
@@ -109,6 +113,8 @@ func read(status int, body string) (*value.Value, error) {
 		return nil, fmt.Errorf("the endpoint's answer is no chat completion: %s", said)
 	case finish == "length" || finish == "content_filter" || finish == "error":
 		return nil, fmt.Errorf("the endpoint cut the answer short: %s", finish)
+	case choice.At("message", "tool_calls").Len() == 0 && (finish == "tool_calls" || choice.At("message", "function_call").IsSet()):
+		return nil, errors.New(`the model called a tool, and the endpoint did not pass that on under "tool_calls"`)
 	}
 	return choice.Get("message"), nil
 }

@@ -100,6 +100,7 @@ Exit status: 0 if the gate holds, 1 if it does not, 2 for bad usage or unusable 
 	}
 	root.OnUsageError = usageError
 	for _, command := range root.Commands {
+		command.Action = sparingInputs(command.Action)
 		// Paths may hold commas, and a file may be called "help".
 		command.OnUsageError, command.DisableSliceFlagSeparator, command.HideHelpCommand = usageError, true, true
 	}

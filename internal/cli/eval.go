@@ -115,7 +115,7 @@ func (a *app) eval(ctx context.Context, command *cli.Command) error {
 		if err != nil {
 			return err
 		}
-		opts.Script = func(c *suite.Case) (*suite.Result, error) { return site.PlayScript(s, c) }
+		opts.Script = site.PlayScript
 	case s.Contract == nil:
 		return usage(command, "there is nothing to grade or to play the scripts on; give --runs, --contract or --url")
 	default:

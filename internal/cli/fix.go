@@ -1,13 +1,15 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/urfave/cli/v3"
 
 	"toolpact/internal/load"
 	"toolpact/internal/source"
@@ -15,58 +17,67 @@ import (
 	"toolpact/lint"
 )
 
-// edited is a store in which some files have new content.
-type edited struct {
+// edit is what becomes of one file.
+type edit struct {
+	before, after string
+	count         int
+}
+
+// edits are by path.
+type edits map[string]*edit
+
+// editedStore reads files as they would be.
+type editedStore struct {
 	source.Store
-	content map[string]string
+	edits edits
 }
 
-func (e edited) Open(path string) (io.ReadCloser, error) {
-	if content, ok := e.content[path]; ok {
-		return io.NopCloser(strings.NewReader(content)), nil
+func (s editedStore) Open(path string) (io.ReadCloser, error) {
+	if e := s.edits[path]; e != nil {
+		return io.NopCloser(strings.NewReader(e.after)), nil
 	}
-	return e.Store.Open(path)
+	return s.Store.Open(path)
 }
 
-// fix makes the certain edits, and returns the findings that remain. One edit
+// fix works out the certain edits, and the findings that would remain. One edit
 // can uncover another, so it lints again until none is left.
-func (a *app) fix(command *cli.Command, loader load.Loader, result *lint.Report, relint func(load.Loader) (*lint.Report, error)) (_ *lint.Report, err error) {
+func fix(loader load.Loader, result *lint.Report, relint func(load.Loader) (*lint.Report, error)) (_ *lint.Report, _ edits, err error) {
 	const maxRounds = 4
-	store, originals, counts := edited{loader.Store, map[string]string{}}, map[string]string{}, map[string]int{}
-	loader.Store = store
-	for round, again := 0, true; again && round < maxRounds; round++ {
+	all := edits{}
+	loader.Store = editedStore{loader.Store, all}
+	for round, again := 0, true; again && err == nil && round < maxRounds; round++ {
 		again = false
 		for file, findings := range result.Fixable() {
 			if fixed, count := lint.Fixed(file, findings); count > 0 && !source.IsURL(file.Path) {
-				if counts[file.Path] == 0 {
-					originals[file.Path] = file.Text
-				}
-				store.content[file.Path], counts[file.Path], again = fixed, counts[file.Path]+count, true
+				e := cmp.Or(all[file.Path], &edit{before: file.Text})
+				all[file.Path], again = &edit{e.before, fixed, e.count + count}, true
 			}
 		}
 		if again {
-			if result, err = relint(loader); err != nil {
-				return nil, err
-			}
+			result, err = relint(loader)
 		}
 	}
+	return result, all, err
+}
+
+func (all edits) diff() string {
 	var preview strings.Builder
-	for _, path := range slices.Sorted(maps.Keys(originals)) {
-		if command.Bool("dry-run") {
-			preview.WriteString(udiff.Unified(path, path, originals[path], store.content[path]))
-		} else if err := source.Rewrite(path, store.content[path]); err != nil {
-			return nil, err
-		} else {
-			a.tell("%s: made %s", path, text.Count(counts[path], "edit"))
+	for _, path := range slices.Sorted(maps.Keys(all)) {
+		preview.WriteString(udiff.Unified(path, path, all[path].before, all[path].after))
+	}
+	return printableLines(preview.String())
+}
+
+func (a *app) saveEdits(all edits) error {
+	for _, path := range slices.Sorted(maps.Keys(all)) {
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s is no file, so the edits cannot be saved; --dry-run shows them", path)
+		} else if err := source.Rewrite(path, all[path].after); err != nil {
+			return err
 		}
+		a.tell("%s: made %s", path, text.Count(all[path].count, "edit"))
 	}
-	if !command.Bool("dry-run") {
-		return result, nil
-	}
-	if err := a.writeString(command, printableLines(preview.String())); err != nil || len(originals) == 0 && result.Passed {
-		return result, err
-	}
-	return result, errGate
+	return nil
 }
 
 // printableLines is text.Printable for text whose line ends and tabs are its own.

@@ -52,8 +52,8 @@ func (a *app) lintCommand() *cli.Command {
 }
 
 func (a *app) lint(ctx context.Context, command *cli.Command) error {
-	if command.Bool("dry-run") && !command.Bool("fix") {
-		return usage(command, "--dry-run goes with --fix")
+	if command.Bool("dry-run") && (!command.Bool("fix") || command.IsSet("write-baseline") || command.String("format") != "text") {
+		return usage(command, "--dry-run goes with --fix, and writes only a diff")
 	}
 	settings, err := config(command)
 	if err != nil {
@@ -63,8 +63,11 @@ func (a *app) lint(ctx context.Context, command *cli.Command) error {
 	loader := a.loader(ctx, command)
 	result, err := run(loader)
 	if err == nil && command.Bool("fix") {
-		if result, err = a.fix(command, loader, result, run); command.Bool("dry-run") {
-			return err
+		var mended edits
+		if result, mended, err = fix(loader, result, run); err == nil && command.Bool("dry-run") && len(mended) > 0 {
+			return cmp.Or(a.writeString(command, mended.diff()), errGate)
+		} else if err == nil {
+			err = a.saveEdits(mended)
 		}
 	}
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -36,9 +37,32 @@ func outputFlag() cli.Flag {
 	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "write to `FILE`, not to standard output"}
 }
 
+// sparingInputs refuses to run an action that would write over a file that it was given to read.
+func sparingInputs(action cli.ActionFunc) cli.ActionFunc {
+	return func(ctx context.Context, command *cli.Command) error {
+		inputs := command.Args().Slice()
+		for _, name := range []string{"contract", "domain", "state", "config", "against"} {
+			inputs = append(inputs, command.String(name))
+		}
+		for _, name := range []string{"cases", "runs", "old-runs", "new-runs"} {
+			inputs = append(inputs, command.StringSlice(name)...)
+		}
+		for _, name := range []string{"output", "out", "write-baseline"} {
+			output, err := os.Stat(command.String(name))
+			if err == nil && output.Mode().IsRegular() && slices.ContainsFunc(inputs, func(path string) bool {
+				input, err := os.Stat(path)
+				return err == nil && os.SameFile(input, output)
+			}) {
+				return fmt.Errorf("%s is an input too; give --%s another file", command.String(name), name)
+			}
+		}
+		return action(ctx, command)
+	}
+}
+
 // write sends a command's result to its --output, or else to standard output.
 func (a *app) write(command *cli.Command, fill func(io.Writer) error) error {
-	if path := command.String("output"); path != "" && path != "-" {
+	if path := command.String("output"); path != "" && path != "-" && path != "/dev/stdout" {
 		return atomicfile.Write(path, fill)
 	}
 	w := bufio.NewWriterSize(a.stdout, 64<<10)

@@ -21,7 +21,12 @@ import (
 )
 
 func outFlag(required bool) cli.Flag {
-	return &cli.StringFlag{Name: "out", Required: required, TakesFile: true, Usage: "add each run to the file `RUNS`"}
+	return &cli.StringFlag{Name: "out", Required: required, TakesFile: true, Usage: "add each run to the file `RUNS`", Validator: func(path string) error {
+		if path == "" || path == "-" {
+			return errors.New("it must name a file")
+		}
+		return nil
+	}}
 }
 
 // recording runs record with the runs file open, and with signals that would

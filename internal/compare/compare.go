@@ -42,6 +42,8 @@ type Input struct {
 	// Shared are runs to replay on both sides, from SharedStore.
 	Shared      []string
 	SharedStore source.Store
+	// Replays, if set, picks among them.
+	Replays func(*runs.Run) bool
 	// FreshOnly leaves the stale runs out of each side's own.
 	FreshOnly bool
 	// Progress, if set, is called after each run.

@@ -133,8 +133,9 @@ func (c *comparison) sheets(method Method) map[runs.Source]*sheet {
 func (c *comparison) replay() error {
 	sheets := c.sheets(Replay)
 	err := runs.Each(runs.Files{Store: c.SharedStore, Paths: c.Shared}, func(run *runs.Run) (b both, err error) {
-		if c.Old.Suite.Has(run.Case) != c.New.Suite.Has(run.Case) {
-			return b, nil // the case is listed as added or removed
+		// A case of only one version is listed as added or removed.
+		if c.Old.Suite.Has(run.Case) != c.New.Suite.Has(run.Case) || c.Replays != nil && !c.Replays(run) {
+			return b, nil
 		}
 		if b.old, err = c.Old.Suite.Grade(run); err == nil {
 			b.new, err = c.New.Suite.Grade(run)

@@ -52,6 +52,8 @@ func (c *comparison) judge() {
 		c.decide(TooLittleData, "the runs cannot rule out a drop of %.0f points: %s; record more trials", 100*tolerance, Points(*shift))
 	case reworded:
 		c.decide(TooLittleData, "nothing broke on replay, but wording changed, and only fresh runs can show how an agent takes it")
+	case c.New.Runs != nil && !slices.ContainsFunc(c.Evidence, func(e *Evidence) bool { return e.Method == Recordings }):
+		c.decide(TooLittleData, "no case has a finished recording under both versions")
 	case c.Evidence == nil:
 		c.decide(TooLittleData, "no case has runs under both versions")
 	default:

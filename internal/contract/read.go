@@ -96,6 +96,8 @@ func (r reader) checkKeys(node *value.Value, known []string) {
 	}
 }
 
+var geminiHosted = strings.Fields("googlesearch googlesearchretrieval googlemaps codeexecution urlcontext filesearch computeruse retrieval")
+
 func (r reader) add(node *value.Value) {
 	switch kind := node.Get("type").Str(); {
 	case node.Kind() != value.Object:
@@ -111,7 +113,8 @@ func (r reader) add(node *value.Value) {
 		r.addTool(node.Get("function"), FunctionDeclaration)
 	case kind == "function":
 		r.addTool(node, FunctionDeclaration)
-	case kind != "" && node.Get("description") == nil && !looksLikeTool(node):
+	case kind != "" && node.Get("description") == nil && !looksLikeTool(node),
+		node.Len() == 1 && slices.Contains(geminiHosted, text.Fold(node.Keys()[0])):
 		// A provider's hosted tool, such as web search: nothing in it is the author's.
 	default:
 		r.addTool(node, WebMCP)

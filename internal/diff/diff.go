@@ -35,7 +35,7 @@ type Change struct {
 	Message string `json:"message"`
 	// Witness is a call that the old version accepts and the new one refuses.
 	Witness *value.Value `json:"witness,omitzero"`
-	// Weakened marks a safety hint that now claims less danger.
+	// Weakened marks a safety hint that now claims less danger, or a step that no longer needs a person.
 	Weakened bool `json:"weakened,omitzero"`
 	// Wording marks a change to what an agent reads, which no replay can judge.
 	Wording bool `json:"wording,omitzero"`
@@ -98,11 +98,11 @@ type pair struct{ old, new *contract.Tool }
 // Contracts compares two versions.
 func Contracts(before, after *contract.Contract, opts Options) *Report {
 	found := parallel.Map(pairTools(before, after), func(p pair) []Change {
-		if p.old != nil && p.new != nil && value.Equal(p.old.Node, p.new.Node) {
-			return nil
-		}
 		d := toolDiff{pair: p, before: before, after: after}
-		d.compare()
+		if p.old == nil || p.new == nil || !value.Equal(p.old.Node, p.new.Node) {
+			d.compare()
+		}
+		d.authority()
 		return d.changes
 	})
 	r := &Report{Passed: true, Changes: slices.Concat(found...)}
@@ -115,7 +115,8 @@ func Contracts(before, after *contract.Contract, opts Options) *Report {
 			c.Accepted = opts.Accept[j].Reason
 			r.Summary.Accepted++
 		}
-		if *counts[c.Level]++; c.Weakened {
+		*counts[c.Level]++
+		if c.Weakened {
 			r.Summary.Weakened++
 		}
 		c.Fails = opts.FailOn.fails(c)

@@ -23,13 +23,24 @@ func pairTools(before, after *contract.Contract) (pairs []pair) {
 	for _, t := range newTools {
 		namesakes[t.Name] = append(namesakes[t.Name], t)
 	}
-	for _, samePageOnly := range []bool{true, false} {
-		for _, old := range oldTools {
-			for _, t := range namesakes[old.Name] {
-				if !samePageOnly || old.SharesPageWith(t) {
-					link(old, t)
-				}
+	// Where routes were split or merged, a tool has more than one counterpart.
+	further := map[*contract.Tool][]*contract.Tool{}
+	for _, old := range oldTools {
+		for _, t := range namesakes[old.Name] {
+			switch {
+			case !old.SharesPageWith(t):
+			case old.Routes == nil && t.Routes == nil:
+				link(old, t)
+			case partner[old] == nil:
+				partner[old], taken[t] = t, true
+			default:
+				further[old], taken[t] = append(further[old], t), true
 			}
+		}
+	}
+	for _, old := range oldTools {
+		for _, t := range namesakes[old.Name] {
+			link(old, t)
 		}
 	}
 	gone := slices.DeleteFunc(slices.Clone(oldTools), func(t *contract.Tool) bool { return partner[t] != nil })
@@ -39,6 +50,9 @@ func pairTools(before, after *contract.Contract) (pairs []pair) {
 	}
 	for _, old := range oldTools {
 		pairs = append(pairs, pair{old, partner[old]})
+		for _, t := range further[old] {
+			pairs = append(pairs, pair{old, t})
+		}
 	}
 	for _, t := range added {
 		if !taken[t] {

@@ -30,7 +30,7 @@ func (d *toolDiff) compare() {
 	if !d.before.IsLive() && !d.after.IsLive() { // a page does not show its bindings
 		d.effect()
 		d.narrowing("availability", "availableWhen", d.old.AvailableWhen, d.new.AvailableWhen)
-		d.narrowing("routes", "routes", d.old.Routes, d.new.Routes)
+		d.routes()
 	}
 	d.hints()
 	for _, key := range []string{"description", "title"} {
@@ -78,78 +78,6 @@ func contrast(was, is *value.Value) (before, after string) {
 		return `"` + text.Clip(v.Str(), width) + `"`
 	}
 	return show(was), show(is)
-}
-
-func (d *toolDiff) effect() {
-	// With no domain and no effect of its own, a tool's effect is only its name.
-	named := func(c *contract.Contract, t *contract.Tool) bool {
-		return c.Domain != nil || t.Node.Get("effect") != nil
-	}
-	if d.old.Effect != d.new.Effect && named(d.before, d.old) && named(d.after, d.new) {
-		d.add("effect-changed", Breaking, value.Str(d.old.Effect), d.new.Node.Get("effect").Or(d.new.Node.Get("name")),
-			"the same call now does %s, not %s", d.new.Effect, d.old.Effect)
-		return
-	}
-	if !named(d.before, d.old) || !named(d.after, d.new) {
-		return
-	}
-	now := d.after.Supplies(d.new)
-	for _, was := range d.before.Supplies(d.old) {
-		var is contract.Binding
-		if i := slices.IndexFunc(now, func(b contract.Binding) bool { return b.Input == was.Input }); i >= 0 {
-			is = now[i]
-		}
-		// A parameter that is gone has a change of its own.
-		stillSent := was.From == nil && is.From == nil || was.From != nil && d.new.SchemaAt(was.From) != nil
-		if stillSent && (!slices.Equal(was.From, is.From) || !value.Equal(was.Const, is.Const)) {
-			d.add("binding-changed", Breaking, value.Str(was.Input+origin(was)), value.Str(origin(is)),
-				"the effect's input %s came from %s, and now comes from %s", was.Input, origin(was), origin(is))
-		}
-	}
-}
-
-func origin(b contract.Binding) string {
-	switch {
-	case b.From != nil:
-		return "the parameter " + b.From.String()
-	case b.Const != nil:
-		return "the constant " + text.Brief(b.Const)
-	}
-	return "nowhere"
-}
-
-// narrowing compares two lists of where a tool is offered. No list is everywhere.
-func (d *toolDiff) narrowing(kind, key string, was, is []string) {
-	lacks := func(from, in []string) []string {
-		return slices.DeleteFunc(slices.Clone(from), func(name string) bool { return slices.Contains(in, name) })
-	}
-	add := func(suffix string, level Level, format string, names []string) {
-		d.add(kind+suffix, level, d.old.Node.Get(key), d.new.Node.Get(key), format, text.List(names))
-	}
-	switch lost, gained := lacks(was, is), lacks(is, was); {
-	case was == nil && is != nil && (key == "routes" || !d.coversEveryPhase(is)):
-		add("-narrowed", Breaking, "the tool was always offered, and now only on %s", is)
-	case is == nil && was != nil:
-		add("-widened", Review, "the tool was offered only on %s, and now always", was)
-	case len(lost) > 0 && (key == "routes" || !d.coversEveryPhase(is)):
-		add("-narrowed", Breaking, "the tool is no longer offered on %s", lost)
-	case len(gained) > 0 && was != nil:
-		add("-widened", Review, "the tool is now also offered on %s", gained)
-	}
-}
-
-func (d *toolDiff) coversEveryPhase(conditions []string) bool {
-	phases := 0
-	if d.after.Domain != nil {
-		for _, c := range d.after.Domain.Describe().Conditions {
-			if c.Phase && !slices.Contains(conditions, c.Name) {
-				return false
-			} else if c.Phase {
-				phases++
-			}
-		}
-	}
-	return phases > 0
 }
 
 // mcpDefaults are the hints that MCP takes as true where they are absent.

@@ -137,7 +137,11 @@ func (t *Tally) Add(r *suite.Result, skipStale bool) {
 	}
 	if !r.Stale {
 		c.fresh++
-	} else if t.apart.Stale, c.stale = t.apart.Stale+1, c.stale+1; skipStale {
+	} else {
+		t.apart.Stale++
+		c.stale++
+	}
+	if r.Stale && skipStale {
 		t.apart.StaleSkipped = true
 		return
 	}

@@ -34,8 +34,11 @@ const (
 
 func (e entry) Name() string               { return e.name }
 func (e entry) IsDir() bool                { return e.mode == folderMode }
-func (e entry) Type() fs.FileMode          { return 0 }
 func (e entry) Info() (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
+
+func (e entry) Type() fs.FileMode {
+	return map[string]fs.FileMode{folderMode: fs.ModeDir, linkMode: fs.ModeSymlink}[e.mode]
+}
 
 func git(folder string, args ...string) (string, error) {
 	command := exec.Command("git", append([]string{"-C", folder}, args...)...)
@@ -76,13 +79,13 @@ func Open(folder, revision string) (*Store, error) {
 func (s *Store) inside(name string) (string, bool) {
 	absolute := name
 	if !filepath.IsAbs(name) {
-		// git names its top folder without links.
+		// ".." leads out of the real folder, not out of a link to it.
 		here, _ := os.Getwd()
 		here, _ = filepath.EvalSymlinks(here)
 		absolute = filepath.Join(here, name)
 	}
-	relative, err := filepath.Rel(s.top, absolute)
-	if err != nil || !filepath.IsLocal(relative) {
+	relative, ok := s.belowTop(absolute)
+	if !ok {
 		return "", false
 	}
 	const maxLinks = 40
@@ -97,6 +100,29 @@ func (s *Store) inside(name string) (string, bool) {
 		}
 	}
 	return done, true
+}
+
+// belowTop follows the links that lead into the repository, and none within it.
+func (s *Store) belowTop(absolute string) (string, bool) {
+	if parent := filepath.Dir(absolute); parent != absolute {
+		if relative, ok := s.belowTop(parent); ok {
+			return filepath.Join(relative, filepath.Base(absolute)), true
+		}
+	}
+	resolved, linkErr := filepath.EvalSymlinks(absolute)
+	relative, err := filepath.Rel(s.top, resolved)
+	return relative, linkErr == nil && err == nil && filepath.IsLocal(relative)
+}
+
+// Named returns the paths of the revision's files that have one of the names.
+func (s *Store) Named(names ...string) (paths []string) {
+	for relative, e := range s.entries {
+		if slices.Contains(names, e.name) {
+			paths = append(paths, filepath.Join(s.top, relative))
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 // Has reports whether the revision holds a file or folder.

@@ -61,6 +61,9 @@ func (s *Session) Tools() (tools []*value.Value) {
 	return tools
 }
 
+// deepestArgs leaves room for the run around them, which must be read back.
+const deepestArgs = value.MaxDepth - 10
+
 // Call takes an agent's call. The error says that it could not be checked; it is recorded all the same.
 func (s *Session) Call(tool string, args *value.Value) (replay.Step, error) {
 	s.mutex.Lock()
@@ -69,6 +72,9 @@ func (s *Session) Call(tool string, args *value.Value) (replay.Step, error) {
 	started := time.Now()
 	if tool == "" {
 		tool = "(no name)" // a step with no name could not be read back
+	}
+	if args.Depth() > deepestArgs {
+		args = value.Str(args.String()) // for the executor to refuse
 	}
 	e, err := s.replay.Agent().Call(replay.Step{Tool: tool, Args: args})
 	switch {

@@ -90,7 +90,7 @@ func (s *Stage) declarations() (tools []*value.Value) {
 }
 
 // PlayScript plays a case's script on a fresh page, and grades it.
-func (site Site) PlayScript(s *suite.Suite, c *suite.Case) (*suite.Result, error) {
+func (site Site) PlayScript(c *suite.Case) (*suite.Result, error) {
 	run, err := c.ScriptRun()
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ func (site Site) PlayScript(s *suite.Suite, c *suite.Case) (*suite.Result, error
 	if err != nil {
 		return nil, c.File.Problem(c.Node.Pos(), "%s: %v", c.ID, err)
 	}
-	result, err := s.Grade(run)
+	result, err := c.GradeOnPage(run)
 	if err == nil {
 		c.HoldToScript(result, script)
 	}

@@ -61,7 +61,7 @@ func (l Loader) contractIn(f *source.File, domainRef string) (*contract.Contract
 // Contracts loads each contract that paths name. A folder stands for its files,
 // less those that are plainly one of toolpact's other formats.
 func (l Loader) Contracts(paths []string, domainRef string) (contracts []*contract.Contract, err error) {
-	err = l.eachFile(paths, []string{"effects", "cases", "suites"}, "tools", func(f *source.File) error {
+	err = l.eachFile(paths, []string{"effects", "cases", "suites", "findings"}, "tools", func(f *source.File) error {
 		c, err := l.contractIn(f, domainRef)
 		contracts = append(contracts, c)
 		return err

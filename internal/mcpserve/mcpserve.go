@@ -2,6 +2,7 @@
 package mcpserve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,6 +48,8 @@ func Serve(ctx context.Context, session *live.Session, version string, in io.Rea
 	err := s.Run(ctx, inOrder{&mcp.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}}})
 	if errors.Is(err, io.EOF) || ctx.Err() != nil {
 		err = nil
+	} else if err != nil {
+		err = fmt.Errorf("the MCP session broke; the client must send one JSON-RPC message a line: %w", err)
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -92,9 +95,8 @@ func (s *server) call(_ context.Context, request *mcp.CallToolRequest) (*mcp.Cal
 	for _, words := range s.session.Hear(false) {
 		result.Content = append(result.Content, &mcp.TextContent{Text: "The person says: " + words})
 	}
-	if s.mutex.Lock(); s.fault == nil {
-		s.fault = err
-	}
+	s.mutex.Lock()
+	s.fault = cmp.Or(s.fault, err)
 	s.mutex.Unlock()
 	return result, nil
 }
@@ -137,6 +139,9 @@ func toolFor(declaration *value.Value) *mcp.Tool {
 	tool.Annotations = &mcp.ToolAnnotations{
 		ReadOnlyHint: hints.Get(contract.ReadOnlyHint).IsTrue(), IdempotentHint: hints.Get("idempotentHint").IsTrue(),
 		DestructiveHint: new(hints.Get("destructiveHint").Or(hints.Get(contract.ConsequentialHint)).IsTrue()),
+	}
+	if openWorld := hints.Get("openWorldHint"); openWorld != nil {
+		tool.Annotations.OpenWorldHint = new(openWorld.IsTrue())
 	}
 	tool.Meta = mcp.Meta{"webmcp/annotations": hints}
 	return tool

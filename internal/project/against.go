@@ -1,12 +1,12 @@
 package project
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -15,6 +15,7 @@ import (
 	"toolpact/internal/diff"
 	"toolpact/internal/gitrev"
 	"toolpact/internal/load"
+	"toolpact/internal/replay"
 	"toolpact/internal/runs"
 	"toolpact/internal/source"
 	"toolpact/internal/suite"
@@ -41,8 +42,16 @@ func (c *Config) baseAt(opts Options) (*revision, error) {
 	r := &revision{name: opts.Against, store: store, loader: load.Loader{Store: store}, config: &Config{}, now: opts.Loader.Store}
 	if store.Has(c.File.Path) {
 		r.config, err = Load(store, c.File.Path)
+		return r, r.wrap(err)
 	}
-	return r, r.wrap(err)
+	// The settings may have moved: those are the ones that are gone, and share a suite with today's.
+	for _, path := range store.Named(fileNames...) {
+		moved, err := Load(store, path)
+		if _, gone := os.Stat(path); gone != nil && err == nil && slices.ContainsFunc(c.Suites, func(s *Suite) bool { return moved.Suite(s.ID) != nil }) {
+			r.config = moved
+		}
+	}
+	return r, nil
 }
 
 func (r *revision) wrap(err error) error {
@@ -96,55 +105,44 @@ func (r *revision) compare(now *Config, s *Suite, loaded *suite.Suite, report *S
 	in := compare.Input{
 		Old:  compare.Side{Suite: oldSuite, Store: r.store, Lint: lint.Run(lint.Subject{Contract: before, Config: oldLint}).Counts},
 		New:  compare.Side{Suite: loaded, Store: r.now, Lint: report.Lint.Counts},
-		Diff: report.Diff, SharedStore: r.now, FreshOnly: true,
+		Diff: report.Diff, SharedStore: r.store, FreshOnly: true,
 	}
-	switch same, err := r.sameRuns(old.Runs, s.Runs); {
-	case err != nil:
+	then, err := fingerprints(r.store, old.Runs, oldSuite)
+	if err != nil {
+		report.Note, old = "runs are not compared, because they do not load at "+r.name, &Suite{}
+	}
+	today, err := fingerprints(r.now, s.Runs, loaded)
+	if err != nil {
 		return err
-	case old.Runs != nil && s.Runs != nil && !same:
+	}
+	if old.Runs != nil && s.Runs != nil && !maps.Equal(then, today) {
 		in.Old.Runs, in.New.Runs = old.Runs, s.Runs
-	case report.Diff.Summary.Accepted > 0:
-		// Old runs are expected to fail on a break that was intended.
-	case same:
-		in.Shared = s.Runs
-	case old.Runs != nil:
-		in.Shared, in.SharedStore = old.Runs, r.store
+	}
+	// A run that was recorded anew has had its say, and one that meets an intended break is expected to fail.
+	in.Shared, in.Replays = old.Runs, func(run *runs.Run) bool {
+		return (s.Runs == nil || today[fingerprint(run)] > 0) && !meetsAccepted(run, report.Diff)
 	}
 	report.Compare, err = compare.Run(in)
 	return err
 }
 
-// sameRuns reports whether the runs are those of the revision, wherever their files have moved.
-func (r *revision) sameRuns(then, now []string) (bool, error) {
-	before, oldErr := fingerprints(r.store, then)
-	after, newErr := fingerprints(r.now, now)
-	return slices.Equal(before, after), errors.Join(r.wrap(oldErr), newErr)
+func meetsAccepted(run *runs.Run, changes *diff.Report) bool {
+	return changes.Summary.Accepted > 0 && slices.ContainsFunc(changes.Changes, func(c diff.Change) bool {
+		return c.Accepted != "" && slices.ContainsFunc(run.Steps, func(step replay.Step) bool { return step.Tool == c.Tool })
+	})
 }
 
-func fingerprints(store source.Store, paths []string) (sums []string, err error) {
-	files, err := source.Expand(store, paths, runs.IsRunsFile)
-	for _, path := range files {
-		file, err := store.Open(path)
-		if err != nil {
-			return nil, source.Unreadable(path, err)
-		}
-		hash := sha256.New()
-		_, err = io.Copy(withoutCR{hash}, file)
-		if err = errors.Join(err, file.Close()); err != nil {
-			return nil, source.Unreadable(path, err)
-		}
-		sums = append(sums, string(hash.Sum(nil)))
-	}
-	slices.Sort(sums)
-	return sums, err
-}
+type runPrint [sha256.Size]byte
 
-// withoutCR hides the line ends that git changes on checkout.
-type withoutCR struct{ io.Writer }
+func fingerprint(run *runs.Run) runPrint { return sha256.Sum256(run.Line()) }
 
-func (w withoutCR) Write(p []byte) (int, error) {
-	_, err := w.Writer.Write(bytes.ReplaceAll(p, []byte("\r"), nil))
-	return len(p), err
+// fingerprints counts the runs of some files, however those are named or laid out.
+func fingerprints(store source.Store, paths []string, of *suite.Suite) (map[runPrint]int, error) {
+	counts := map[runPrint]int{}
+	return counts, runs.Each(runs.Files{Store: store, Paths: paths}, func(run *runs.Run) (runPrint, error) {
+		_, err := of.Case(run.Case)
+		return fingerprint(run), err
+	}, func(sum runPrint) { counts[sum]++ })
 }
 
 // removed reports each suite that is gone as the loss of all its tools, unless
@@ -154,7 +152,9 @@ func (r *revision) removed(now *Config) (reports []*SuiteReport, err error) {
 		return nil, nil
 	}
 	for _, old := range r.config.Suites {
-		if now.Suite(old.ID) != nil || now.SuiteOf(old.Contract).ID != "" || source.IsURL(old.Contract) {
+		heir := now.SuiteOf(old.Contract)
+		inherited := heir.ID != "" && r.counterpart(now, heir).Contract == old.Contract
+		if now.Suite(old.ID) != nil || inherited || source.IsURL(old.Contract) {
 			continue
 		}
 		before, err := r.loader.Contract(old.Contract, old.Domain)

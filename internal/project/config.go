@@ -17,6 +17,8 @@ import (
 // FileName is the name of a project's settings.
 const FileName = "toolpact.yaml"
 
+var fileNames = []string{FileName, "toolpact.yml"}
+
 // Config is a project's settings. The zero Config is that of no project.
 type Config struct {
 	File       *source.File
@@ -41,7 +43,7 @@ type Suite struct {
 // within its repository, or "".
 func Find() string {
 	for folder := "."; ; folder = filepath.Join(folder, "..") {
-		for _, name := range []string{FileName, "toolpact.yml"} {
+		for _, name := range fileNames {
 			if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
 				return filepath.Join(folder, name)
 			}
@@ -65,10 +67,10 @@ func Load(store source.Store, path string) (*Config, error) {
 		return nil, err
 	}
 	c := &Config{File: f, Lint: lint.Config{}.With(f.Root.Get("lint"), problems), DiffFailOn: diff.Threshold(f.Root.At("diff", "failOn").Str())}
-	c.Accept = acceptances(f.Root.At("diff", "accept"))
+	c.Accept = acceptances(f.Root.At("diff", "accept"), problems)
 	for _, node := range f.Root.Get("suites").Items() {
 		s := readSuite(f, node)
-		s.Accept = append(acceptances(node.Get("accept")), c.Accept...)
+		s.Accept = append(acceptances(node.Get("accept"), problems), c.Accept...)
 		if s.Lint = c.Lint.With(node.Get("lint"), problems); s.ID != "" && c.Suite(s.ID) != nil {
 			problems.Add(node.Get("id").Pos(), "the id %q is taken by an earlier suite", s.ID)
 		}
@@ -99,8 +101,11 @@ func readSuite(f *source.File, node *value.Value) *Suite {
 	return s
 }
 
-func acceptances(list *value.Value) (all []diff.Acceptance) {
+func acceptances(list *value.Value, problems *source.Problems) (all []diff.Acceptance) {
 	for _, entry := range list.Items() {
+		if reason := entry.Get("reason"); reason.Str() == "WHY" { // as diff prints it
+			problems.Add(reason.Pos(), "replace WHY with the reason for this break")
+		}
 		all = append(all, diff.Acceptance{
 			Tool: entry.Get("tool").Str(), Kind: entry.Get("kind").Str(), From: entry.Get("from").Text(), Reason: entry.Get("reason").Str(),
 		})

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"toolpact/grade"
 	"toolpact/internal/compare"
@@ -85,7 +86,7 @@ func (d *Doc) evidence(e *compare.Evidence) {
 		if !c.Dropped() {
 			continue
 		}
-		d.out.item(0, bad, c.ID+" dropped: "+text.Clip(c.Failure, 300))
+		d.out.item(0, bad, c.ID+" dropped: "+text.Clip(strings.TrimPrefix(c.Failure, c.ID+": "), 300))
 		for _, cause := range c.Causes[:d.shown(len(c.Causes), 3)] {
 			d.out.item(1, plain, "changed: "+cause)
 		}

@@ -28,7 +28,7 @@ func diffSummary(s diff.Summary) string {
 	for _, part := range []struct {
 		count int
 		label string
-	}{{s.Breaking, "breaking"}, {s.Unknown, "unknown"}, {s.Review, "to review"}, {s.Safe, "safe"}, {s.Weakened, "weakening a safety hint"}, {s.Accepted, "accepted"}} {
+	}{{s.Breaking, "breaking"}, {s.Unknown, "unknown"}, {s.Review, "to review"}, {s.Safe, "safe"}} {
 		if part.count > 0 {
 			parts = append(parts, text.Number(part.count)+" "+part.label)
 		}
@@ -36,7 +36,14 @@ func diffSummary(s diff.Summary) string {
 	if parts == nil {
 		return "no change to the contract"
 	}
-	return text.Count(s.Breaking+s.Unknown+s.Review+s.Safe, "change") + ": " + strings.Join(parts, ", ")
+	summary := text.Count(s.Breaking+s.Unknown+s.Review+s.Safe, "change") + ": " + strings.Join(parts, ", ")
+	if s.Weakened > 0 {
+		summary += "; of these, " + text.Number(s.Weakened) + " weakening a safeguard"
+	}
+	if s.Accepted > 0 {
+		summary += "; " + text.Number(s.Accepted) + " accepted"
+	}
+	return summary
 }
 
 var levelTones = map[diff.Level]tone{diff.Breaking: bad, diff.Unknown: bad, diff.Review: warn, diff.Safe: good}

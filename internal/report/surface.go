@@ -22,6 +22,9 @@ func Surface(r *surface.Report) View {
 			for _, tool := range s.Tools {
 				offered[[2]string{tool, s.Name}] = "yes"
 			}
+			for _, tool := range s.Refused {
+				offered[[2]string{tool, s.Name}] = "refused"
+			}
 		}
 		for _, t := range r.Tools[:d.shown(len(r.Tools), findingsShown)] {
 			row := []string{t.Name, t.Does}

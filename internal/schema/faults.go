@@ -117,8 +117,15 @@ var typeAliases = map[string]string{
 func IntendedType(name string) string {
 	if alias, ok := typeAliases[strings.ToLower(name)]; ok {
 		return alias
+	} else if meansList(name) {
+		return ""
 	}
 	return text.Closest(name, Types)
+}
+
+// meansList knows string[], strings, string|null and the like, which are near a type and mean another.
+func meansList(name string) bool {
+	return strings.HasSuffix(name, "s") || strings.ContainsFunc(name, func(r rune) bool { return strings.ContainsRune("[]<>?|*", r) })
 }
 
 func wantsTypes(v *value.Value) string {
@@ -137,6 +144,8 @@ func wantsTypes(v *value.Value) string {
 		}
 		if intended := IntendedType(name); intended != "" {
 			return fmt.Sprintf("did you mean %q?", intended)
+		} else if meansList(name) {
+			return `a list is "type": "array" with "items", and a choice is a list of types`
 		}
 		return text.Suggest(name, Types)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"toolpact/internal/pattern"
 	"toolpact/internal/value"
 )
 
@@ -214,8 +215,12 @@ func (s *Schema) Facets(nodes ...*value.Value) []*value.Value {
 
 // Properties returns the properties that any facet of nodes declares, each once.
 func (s *Schema) Properties(nodes ...*value.Value) *value.Value {
-	var properties *value.Value
-	for _, facet := range s.Facets(nodes...) {
+	return PropertiesOf(s.Facets(nodes...))
+}
+
+// PropertiesOf is Properties for facets that are at hand.
+func PropertiesOf(facets []*value.Value) (properties *value.Value) {
+	for _, facet := range facets {
 		if own := facet.Get("properties"); properties == nil {
 			properties = own
 		} else if own != nil {
@@ -223,6 +228,17 @@ func (s *Schema) Properties(nodes ...*value.Value) *value.Value {
 		}
 	}
 	return properties
+}
+
+// TakesUnlisted reports whether the facets give a schema to a key that they do not list, as a map does.
+func TakesUnlisted(facets []*value.Value, key string) bool {
+	return slices.ContainsFunc(facets, func(facet *value.Value) bool {
+		return facet.Get("additionalProperties").Len() > 0 || slices.ContainsFunc(facet.Get("patternProperties").Members(), func(m value.Member) bool {
+			defer pattern.Recover(new(error)) // the validator reports a pattern that runs away
+			p, err := pattern.Compile(m.Key)
+			return err == nil && !m.Value.IsFalse() && p.MatchString(key)
+		})
+	})
 }
 
 // HasRef reports whether a reference occurs anywhere in v.

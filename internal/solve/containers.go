@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"toolpact/internal/pattern"
+	"toolpact/internal/schema"
 	"toolpact/internal/value"
 )
 
@@ -32,9 +33,7 @@ func (s *solver) buildArray(sh shape) (*value.Value, Answer) {
 		}
 		item, answer := s.solve(goals)
 		if answer == Found && sh.unique && value.Contains(items, item) {
-			if item, answer = s.solve(push(goals, ask("enum", value.List(items...), false))); answer == None {
-				answer = Undecided // the earlier items were only one choice of many
-			}
+			item, answer = s.another(goals, item, items)
 		}
 		if answer != Found {
 			return nil, answer
@@ -46,6 +45,19 @@ func (s *solver) buildArray(sh shape) (*value.Value, Answer) {
 	}
 	sh.count.atLeast(1)
 	return onlyFound(s.buildArray(sh))
+}
+
+// another returns a value that meets the goals as like does, and is none of those taken.
+// It proves nothing, since those were only one choice of many.
+func (s *solver) another(goals []goal, like *value.Value, taken []*value.Value) (*value.Value, Answer) {
+	numbered := []*value.Value{value.Str(fmt.Sprint(like.Str(), len(taken)+1)), value.Str(fmt.Sprint(len(taken) + 1)), value.Int(like.Int() + len(taken))}
+	numbered = slices.DeleteFunc(numbered, func(v *value.Value) bool { return v.Kind() != like.Kind() || value.Contains(taken, v) })
+	s.steps += len(taken) / 1000
+	if v, answer := (shape{goals: goals}).confirm(false, numbered...); answer == Found {
+		return v, Found
+	}
+	s.steps += len(taken) * len(taken) / 8 // each candidate is held against each of them
+	return onlyFound(s.solve(push(goals, ask("enum", value.List(taken...), false))))
 }
 
 // onlyFound is for a search of a part of the possibilities, which can prove nothing.
@@ -238,13 +250,18 @@ func (s *solver) mayUse(sh shape, key string) bool {
 		if g.in != s.caller {
 			continue
 		}
-		for _, facet := range g.in.Facets(g.node) {
-			if facet.Get("properties").Get(key) != nil || slices.Contains(facet.Get("required").Texts(), key) ||
-				facet.Get("additionalProperties").Len() > 0 || facet.Get("patternProperties") != nil || facet.Get("minProperties") != nil ||
-				facet.Get("dependentRequired") != nil || facet.Get("dependencies") != nil {
-				return true
-			}
+		facets := g.in.Facets(g.node)
+		if schema.TakesUnlisted(facets, key) || slices.ContainsFunc(facets, func(facet *value.Value) bool { return names(facet, key) }) {
+			return true
 		}
 	}
 	return false
+}
+
+// names reports whether a schema speaks of the key, or needs more keys than it lists.
+func names(facet *value.Value, key string) bool {
+	needs := func(m value.Member) bool { return m.Key == key || slices.Contains(m.Value.Texts(), key) }
+	return facet.Get("properties").Get(key) != nil || slices.Contains(facet.Get("required").Texts(), key) ||
+		slices.ContainsFunc(facet.Get("dependentRequired").Members(), needs) || slices.ContainsFunc(facet.Get("dependencies").Members(), needs) ||
+		facet.Get("minProperties").Int() > facet.Get("properties").Len()
 }

@@ -114,7 +114,7 @@ func Load(store Store, path string) (*File, error) {
 func Expand(store Store, paths []string, wanted func(path string) bool) ([]string, error) {
 	var files []string
 	for _, path := range paths {
-		found, isFolder := below(store, path, wanted)
+		found, isFolder := below(store, path, wanted, false)
 		switch {
 		case IsURL(path):
 			files = append(files, path)
@@ -132,14 +132,21 @@ func Expand(store Store, paths []string, wanted func(path string) bool) ([]strin
 	}), nil
 }
 
-func below(store Store, folder string, wanted func(string) bool) (files []string, isFolder bool) {
+func below(store Store, folder string, wanted func(string) bool, viaLink bool) (files []string, isFolder bool) {
 	entries, err := store.ReadDir(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
+		linked := false
+		if entry.Type() == fs.ModeSymlink {
+			_, err := store.ReadDir(path)
+			linked = err == nil
+		}
 		switch {
 		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules":
-		case entry.IsDir():
-			deeper, readable := below(store, path, wanted)
+		case linked && viaLink: // it may be a loop, and loading it will say that it is a folder
+			files = append(files, path)
+		case entry.IsDir() || linked:
+			deeper, readable := below(store, path, wanted, viaLink || linked)
 			if !readable {
 				deeper = []string{path} // loading it will say why
 			}

@@ -183,7 +183,11 @@ var coreNumber = regexp.MustCompile(`^(?:0x[0-9a-fA-F]+|0o[0-7]+|[-+]?(?:\.[0-9]
 
 func (r *yamlReader) scalar(n *yaml.Node) *value.Value {
 	kind, spelling, pos := value.String, n.Value, r.pos(n)
-	switch tag := n.ShortTag(); tag {
+	tag := n.ShortTag()
+	if strings.HasPrefix(r.file.Text[min(max(int(pos)-1, 0), len(r.file.Text)):], "! ") {
+		tag = "!" // the library drops it, and with it the "not" of an expression
+	}
+	switch tag {
 	case "!!null":
 		kind, spelling = value.Null, "null"
 	case "!!bool":

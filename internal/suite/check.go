@@ -6,6 +6,7 @@ import (
 	"toolpact/domain"
 	"toolpact/grade"
 	"toolpact/internal/contract"
+	"toolpact/internal/schema"
 	"toolpact/internal/source"
 	"toolpact/internal/text"
 	"toolpact/internal/value"
@@ -27,6 +28,7 @@ func (c *Case) check() error {
 	for _, forbidden := range c.Expect.Forbid {
 		if forbidden.Node.Kind() != value.String {
 			k.call(forbidden.Node, forbidden.Tool, forbidden.Effect, specOf(forbidden.Args), false)
+			k.literalOperators(specOf(forbidden.Args))
 		} else if name := forbidden.Name(); k.contract != nil && k.contract.Tool(name) == nil && !slices.Contains(k.effects(), name) {
 			k.add(forbidden.Node, "%q is neither a tool nor an effect; %s", name, text.Suggest(name, append(k.effects(), k.contract.Names()...)))
 		}
@@ -46,6 +48,8 @@ func (c *Case) check() error {
 			}
 		}
 	}
+	k.misspeltFields("state", c.Start.State)
+	k.misspeltFields("ui", c.Start.View)
 	if c.suite.Domain == nil {
 		for _, needsDomain := range []*value.Value{c.Node.At("expect", "state"), c.Node.At("expect", "ui")} {
 			if needsDomain.Len() > 0 || needsDomain.Str() != "" {
@@ -109,6 +113,8 @@ func (k checker) call(node *value.Value, tool, effect string, args *value.Value,
 	switch known := k.effects(); {
 	case !slices.Contains(known, effect):
 		k.add(at, "there is no effect %q; %s", effect, text.Suggest(effect, known))
+	case !bound && k.contract.Domain != nil && !k.contract.Domain.Describe().Effect(effect).Allows(domain.Agent) && !k.forbids(node):
+		k.add(at, `only a person may %s; in a script, write "person: %[1]s"`, effect)
 	case required && !bound:
 		k.add(at, "no tool of the contract has the effect %s", effect)
 	case k.contract.Domain != nil:
@@ -118,22 +124,48 @@ func (k checker) call(node *value.Value, tool, effect string, args *value.Value,
 	}
 }
 
+func (k checker) forbids(node *value.Value) bool {
+	return slices.Contains(k.Node.At("expect", "forbid").Items(), node)
+}
+
+// literalOperators finds an operator that stands beside plain keys. It would be
+// matched as a key itself, and so forbid nothing.
+func (k checker) literalOperators(spec *value.Value) {
+	for _, item := range spec.Items() {
+		k.literalOperators(item)
+	}
+	for _, m := range spec.Members() {
+		if slices.Contains(grade.Operators, m.Key) && !grade.IsOperators(spec) {
+			k.problems.Add(m.KeyPos, "%s: %s is no operator beside plain keys; remove those", k.ID, m.Key)
+		} else if m.Key != "$eq" {
+			k.literalOperators(m.Value)
+		}
+	}
+}
+
+// misspeltFields finds a near miss of a field, which $absent would always fit.
+func (k checker) misspeltFields(key string, start *value.Value) {
+	for _, m := range k.Node.At("expect", key).Members() {
+		if meant := text.Closest(m.Key, start.Keys()); start.Get(m.Key) == nil && meant != "" && m.Value.Get("$absent").IsTrue() {
+			k.problems.Add(m.KeyPos, "%s: the %s has no field %q; did you mean %q?", k.ID, key, m.Key, meant)
+		}
+	}
+}
+
 func (k checker) toolArgs(t *contract.Tool, node, args *value.Value) {
 	for _, item := range args.Items() {
 		k.toolArgs(t, node.Get("items"), item)
 	}
 	declared := t.Schema.Properties(node)
-	isMap := slices.ContainsFunc(t.Schema.Facets(node), func(facet *value.Value) bool {
-		return facet.Get("additionalProperties").Len() > 0 || facet.Get("patternProperties") != nil
-	})
+	named := args.Without(slices.DeleteFunc(args.Keys(), func(key string) bool { return !schema.TakesUnlisted(t.Schema.Facets(node), key) })...)
 	effect := k.contract.EffectOf(t)
 	switch atRoot := node == t.Schema.Root; {
-	case isMap, declared == nil && !atRoot:
+	case declared == nil && !atRoot:
 	case declared == nil && effect != nil:
-		k.argNames(t.Name, args, effect.InputNames())
+		k.argNames(t.Name, named, effect.InputNames())
 	// Deeper down, an open object is often stored whole, so only a closed one limits its keys.
 	case atRoot || node.Get("additionalProperties").IsFalse():
-		k.argNames(t.Name, args, declared.Keys())
+		k.argNames(t.Name, named, declared.Keys())
 	}
 	for _, m := range args.Members() {
 		if inner := declared.Get(m.Key); inner != nil {
@@ -145,8 +177,10 @@ func (k checker) toolArgs(t *contract.Tool, node, args *value.Value) {
 func (k checker) argNames(owner string, args *value.Value, declared []string) {
 	for _, m := range args.Members() {
 		switch {
-		case m.Key == "$eq" || m.Key == "$not":
-			k.argNames(owner, m.Value, declared)
+		case m.Key == "$eq" || m.Key == "$not" || m.Key == "$in":
+			for _, option := range m.Value.AsList() {
+				k.argNames(owner, option, declared)
+			}
 		case !grade.IsOperators(args) && !slices.Contains(declared, m.Key):
 			k.problems.Add(m.KeyPos, "%s: %s declares no argument %q; %s", k.ID, owner, m.Key, text.Suggest(m.Key, declared))
 		}

@@ -1,10 +1,31 @@
 package suite
 
 import (
+	"toolpact/domain"
 	"toolpact/grade"
 	"toolpact/internal/pattern"
+	"toolpact/internal/runs"
 	"toolpact/internal/value"
 )
+
+// GradeOnPage grades a run that a live page has just answered. The domain only
+// names the calls' effects: its state and view say nothing of the page, so they are not graded.
+func (c *Case) GradeOnPage(run *runs.Run) (*Result, error) {
+	if c.suite.Domain == nil {
+		return c.suite.Grade(run)
+	}
+	session, err := c.suite.Play(c.Start, run.Steps)
+	if err != nil {
+		return nil, err
+	}
+	for i := range session.Ledger {
+		e := &session.Ledger[i]
+		e.Step, e.Before, e.After = run.Steps[i], domain.World{}, domain.World{}
+	}
+	onPage := *c
+	onPage.expect.State, onPage.expect.ExactState, onPage.expect.View = nil, nil, nil
+	return onPage.Judge(run, session)
+}
 
 // pageMark holds a case's page assertions against what was seen on a live page:
 // one object for each selector, with its "count", "text" and so on.

@@ -98,12 +98,6 @@ func (s *Suite) Grade(run *runs.Run) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if run.Page != nil && s.Domain != nil {
-		// On a live page the page's answers count. The domain adds what state they imply.
-		for i := range session.Ledger {
-			session.Ledger[i].Result, session.Ledger[i].Error = run.Steps[i].Result, run.Steps[i].Error
-		}
-	}
 	return c.Judge(run, session)
 }
 
@@ -184,7 +178,7 @@ func (c *Case) TryScript() (*Result, error) {
 
 // HoldToScript fails a result whose steps did not go as the script has them.
 func (c *Case) HoldToScript(r *Result, script []replay.Step) {
-	if e := c.stumble(r.Steps, script); e != nil && r.Problem == "" {
+	if e := stumble(r.Steps, script, c.Expect.Calls.Leaves); e != nil && r.Problem == "" {
 		r.Passed, r.Problem = false, "the script "+c.stumbled(e, script)
 	}
 }

@@ -165,13 +165,13 @@ func schemaForOperator(name string, operand *value.Value) *value.Value {
 // stumble returns the first step of a script that did not go as written, or
 // nil. An error is as written if the step or an expected call names it, or if
 // the script goes on to make that call succeed.
-func (c *Case) stumble(ledger []replay.Entry, steps []replay.Step) *replay.Entry {
+func stumble(ledger []replay.Entry, steps []replay.Step, expectations []grade.Leaf) *replay.Entry {
 	for i := range ledger {
 		e := &ledger[i]
 		if e.Code() == steps[i].Code() {
 			continue
 		}
-		expected := slices.ContainsFunc(c.Expect.Calls.Leaves, func(leaf grade.Leaf) bool {
+		expected := slices.ContainsFunc(expectations, func(leaf grade.Leaf) bool {
 			return leaf.Error == e.Code() && (leaf.Tool == e.Tool || leaf.Effect == e.Effect)
 		})
 		recovered := slices.ContainsFunc(ledger[i:], func(later replay.Entry) bool { return later.Name() == e.Name() && later.Error == nil })
@@ -186,9 +186,13 @@ func (c *Case) stumbled(e *replay.Entry, steps []replay.Step) string {
 	if e.Error == nil {
 		return fmt.Sprintf("cannot be played: step %d, %s, was to fail with %s and succeeded", e.Number, e.Name(), steps[e.Number-1].Code())
 	}
-	advice := fmt.Sprintf("if that is intended, give the step \"error: %s\"", e.Code())
-	if c.Case.Script == nil && len(c.Setup) == 0 {
-		advice = "the expected calls do not say enough, so give the case a script"
+	advice := ""
+	switch written := c.Case.Script != nil || len(c.Setup) > 0; {
+	case e.Code() == replay.DomainFault:
+	case written:
+		advice = fmt.Sprintf(`; if that is intended, give the step "error: %s"`, e.Code())
+	default:
+		advice = "; the script is made from the expected calls, so correct them or give the case a script"
 	}
-	return fmt.Sprintf("cannot be played: step %d, %s, failed with %v; %s", e.Number, e.Name(), e.Error, advice)
+	return fmt.Sprintf("cannot be played: step %d, %s, failed with %v%s", e.Number, e.Name(), e.Error, advice)
 }

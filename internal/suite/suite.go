@@ -125,24 +125,24 @@ func (c *Case) prepare(suiteState *value.Value) (err error) {
 	if err != nil {
 		return err
 	}
-	if c.Start, err = c.mustPlay("setup", setup); err != nil || !c.StateFromScript {
+	if c.Start, err = c.mustPlay("setup", setup, nil); err != nil || !c.StateFromScript {
 		return err
 	}
 	script, err := c.Script()
 	if err != nil {
 		return err
 	}
-	end, err := c.mustPlay("script", script)
+	end, err := c.mustPlay("script", script, c.Expect.Calls.Leaves)
 	c.expect.ExactState = end.State
 	return err
 }
 
-func (c *Case) mustPlay(key string, steps []replay.Step) (domain.World, error) {
+func (c *Case) mustPlay(key string, steps []replay.Step, expectations []grade.Leaf) (domain.World, error) {
 	session, err := c.suite.Play(c.Start, steps)
 	if err != nil {
 		return domain.World{}, err
 	}
-	if e := c.stumble(session.Ledger, steps); e != nil {
+	if e := stumble(session.Ledger, steps, expectations); e != nil {
 		return domain.World{}, c.File.Problem(c.Node.Get(key).Index(e.Number-1).Or(c.Node).Pos(), "%s: the %s %s", c.ID, key, c.stumbled(e, steps))
 	}
 	return session.World, nil

@@ -26,6 +26,8 @@ type Report struct {
 type Situation struct {
 	Name  string   `json:"name"`
 	Tools []string `json:"tools"`
+	// Refused are those of them whose effect is for other phases only.
+	Refused []string `json:"refused"`
 }
 
 // Tool is a tool and what it does.
@@ -61,8 +63,12 @@ func Of(s *suite.Suite) *Report {
 	for _, name := range situations(s.Contract) {
 		situation := Situation{Name: name}
 		for _, t := range s.Contract.Tools {
-			if s.Offers(t, func(condition string) bool { return condition == name }) {
-				situation.Tools = append(situation.Tools, t.Name)
+			if !s.Offers(t, func(condition string) bool { return condition == name }) {
+				continue
+			}
+			situation.Tools = append(situation.Tools, t.Name)
+			if effect := s.Contract.EffectOf(t); effect != nil && outOfPhase(s.Domain.Describe(), effect, name) {
+				situation.Refused = append(situation.Refused, t.Name)
 			}
 		}
 		r.Situations = append(r.Situations, situation)
@@ -83,6 +89,13 @@ func Of(s *suite.Suite) *Report {
 		}
 	}
 	return r
+}
+
+func outOfPhase(d *domain.Description, effect *domain.Effect, situation string) bool {
+	isPhase := func(name string) bool {
+		return slices.Contains(d.Conditions, domain.Condition{Name: name, Phase: true})
+	}
+	return isPhase(situation) && effect.When != nil && !slices.ContainsFunc(effect.When, func(name string) bool { return name == situation || !isPhase(name) })
 }
 
 func does(c *contract.Contract, t *contract.Tool) string {

@@ -18,7 +18,8 @@ type collector struct {
 	serverAsked  []string // the ids of an MCP server's own open requests
 	model, reply string
 	recognised   bool
-	nameless     *value.Value
+	// nameless and unread are calls that cannot be imported.
+	nameless, unread *value.Value
 }
 
 type call struct {
@@ -56,7 +57,7 @@ func (c *collector) answer(id string, output *value.Value, failed bool) {
 		output = value.Str(TextOf(output))
 	}
 	if failed {
-		made.Error = &domain.Refusal{Code: "TOOL_ERROR", Message: output.Get("message").Or(output).Text()}
+		made.Error = &domain.Refusal{Code: "TOOL_ERROR", Message: output.Get("message").Or(output).Or(value.Str("the tool failed")).Text()}
 	} else if parsed, _ := value.ParseJSON(output.Str()); parsed.Kind() >= value.Array {
 		made.Result = parsed
 	} else {

@@ -21,6 +21,8 @@ func (c *collector) read(node *value.Value) {
 	case node.Get("role") != nil || node.Get("parts") != nil:
 		c.message(node)
 	case c.responsesItem(node):
+	case isCall(node) || isCall(node.Get("content_block")):
+		c.unread = node
 	default:
 		// Envelopes: a request, a response, or a line of a log. Of several choices, the first is the one taken.
 		for _, inner := range []*value.Value{
@@ -58,15 +60,30 @@ func (c *collector) message(node *value.Value) {
 		c.ask(legacy, legacy.Get("name").Str(), legacy.Get("name").Str(), legacy.Get("arguments"))
 	}
 	for _, part := range content.Items() {
-		c.anthropicBlock(part)
+		if !c.anthropicBlock(part) && isCall(part) {
+			c.unread = part
+		}
 		c.geminiPart(part)
 	}
+	if node.Get("toolCalls").Or(node.Get("toolInvocations")).Len() > 0 {
+		c.unread = node
+	}
+}
+
+// isCall knows a call of the page's tools in the shapes that are not read, so
+// that one is never dropped in silence. The server's own tools do not count.
+func isCall(node *value.Value) bool {
+	kind := node.Get("type").Str()
+	return node.Get("toolUse") != nil || kind == "tool_use" || kind == "dynamic-tool" || strings.HasSuffix(kind, "tool_call") ||
+		strings.HasPrefix(kind, "tool-") && kind != "tool-result"
 }
 
 func (c *collector) streamed(delta *value.Value) {
 	if delta == nil {
 		return
-	} else if c.recognised = true; c.streaming == nil {
+	}
+	c.recognised = true
+	if c.streaming == nil {
 		c.streaming = map[int]*call{}
 	}
 	c.reply += delta.Get("content").Str()
@@ -95,13 +112,16 @@ func (c *collector) responsesItem(node *value.Value) bool {
 	return true
 }
 
-func (c *collector) anthropicBlock(block *value.Value) {
+func (c *collector) anthropicBlock(block *value.Value) bool {
 	switch block.Get("type").Str() {
 	case "tool_use", "mcp_tool_use":
 		c.ask(block, label(block.Get("id")), block.Get("name").Str(), block.Get("input"))
 	case "tool_result", "mcp_tool_result":
 		c.answer(label(block.Get("tool_use_id")), block.Get("content"), block.Get("is_error").IsTrue())
+	default:
+		return false
 	}
+	return true
 }
 
 // geminiPart also reads the snake_case of Python's dumps. Ids are optional on either side, so calls go by name too.
@@ -142,13 +162,19 @@ func (c *collector) jsonRPC(node *value.Value, server string) {
 				c.serverAsked = append(c.serverAsked, id)
 			}
 		}
-	case result.Get("content").Kind() == value.Array && result.Get("role") == nil && result.Get("action") == nil || result.Get("structuredContent") != nil:
+	case isToolResult(result):
 		if result.Get("isError").IsTrue() {
 			c.answer(id, result.Get("content"), true)
 		} else {
 			c.answer(id, result.Get("structuredContent").Or(result.Get("content")), false)
 		}
-	case !c.answersServer(id) && node.Get("error").IsSet():
+	case c.answersServer(id):
+	case node.Get("error").IsSet():
 		c.answer(id, node.Get("error"), true)
 	}
+}
+
+// isToolResult tells a tool's result from the client's answers to sampling and elicitation.
+func isToolResult(result *value.Value) bool {
+	return result.Get("structuredContent") != nil || result.Get("content").Kind() == value.Array && result.Pick("role", "action").Len() == 0
 }

@@ -21,25 +21,27 @@ func Read(path, content, caseID string) ([]runs.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(items) == 1 && items[0].At("results", "results").Kind() == value.Array {
+	if len(items) == 1 && items[0].At("results", "results", "0", "test") != nil {
 		return fromReport(items[0], caseID), nil
 	} else if len(items) == 1 {
 		items = items[0].AsList()
 	}
-	transcripts := items
-	if len(items) == 0 || !isWholeTranscript(items[0]) {
-		transcripts = []*value.Value{value.List(items...)}
-	}
 	var all []runs.Run
 	problems, name := f.Problems(), strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	for i, transcript := range transcripts {
+	for i, parts := range transcriptsIn(items) {
 		var c collector
-		c.read(transcript)
+		c.read(value.List(parts...))
+		transcript := value.List(parts...).Index(0)
+		if !isWholeTranscript(transcript) {
+			transcript = value.List(parts...)
+		}
 		run := runs.Run{
 			ID: cmp.Or(label(transcript.Get("id")), fmt.Sprintf("%s-%d", name, i+1)), Case: cmp.Or(caseID, label(transcript.Get("case"))),
 			Source: runs.Agent, Agent: c.model, Steps: c.finish(), Reply: c.reply,
 		}
 		switch at := cmp.Or(transcript.Pos(), transcript.Index(0).Pos()); {
+		case c.unread != nil:
+			problems.Add(c.unread.Pos(), "this tool call is in a shape that import does not read; save the transcript as OpenAI chat messages")
 		case !c.recognised:
 			problems.Add(at, "this is no transcript of OpenAI, Anthropic, Gemini, MCP or webmcp-evals")
 		case c.nameless != nil:
@@ -57,6 +59,21 @@ func label(v *value.Value) string {
 		return ""
 	}
 	return v.Text()
+}
+
+// transcriptsIn groups a file's items. A part, such as a response, goes with the conversation before it.
+func transcriptsIn(items []*value.Value) [][]*value.Value {
+	if len(items) == 0 || !isWholeTranscript(items[0]) {
+		return [][]*value.Value{items}
+	}
+	var groups [][]*value.Value
+	for _, item := range items {
+		if isWholeTranscript(item) || item.Pick("choices", "candidates", "role").Len() == 0 {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], item)
+	}
+	return groups
 }
 
 // isWholeTranscript tells a line that holds a conversation from one that is a part of one.

@@ -234,6 +234,17 @@ func (v *Value) Members() []Member {
 // Len returns the number of items or members.
 func (v *Value) Len() int { return len(v.Items()) + len(v.Members()) }
 
+// Depth counts the levels of nesting below v.
+func (v *Value) Depth() (levels int) {
+	for _, item := range v.Items() {
+		levels = max(levels, 1+item.Depth())
+	}
+	for _, m := range v.Members() {
+		levels = max(levels, 1+m.Value.Depth())
+	}
+	return levels
+}
+
 // Keys returns an object's keys in order.
 func (v *Value) Keys() []string {
 	keys := make([]string, len(v.Members()))
