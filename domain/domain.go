@@ -7,6 +7,7 @@ package domain
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"toolpact/internal/schema"
 	"toolpact/internal/text"
@@ -60,6 +61,9 @@ type Description struct {
 	Name       string
 	Effects    []*Effect
 	Conditions []Condition
+
+	indexOnce sync.Once
+	byName    map[string]*Effect
 }
 
 // Condition is a named test of the world.
@@ -116,12 +120,15 @@ type Input struct {
 	Version bool
 }
 
-// Effect returns the effect of that name, or nil.
+// Effect returns the effect of that name, or nil. Effects must not change after its first use.
 func (d *Description) Effect(name string) *Effect {
-	if i := slices.IndexFunc(d.Effects, func(e *Effect) bool { return e.Name == name }); i >= 0 {
-		return d.Effects[i]
-	}
-	return nil
+	d.indexOnce.Do(func() {
+		d.byName = make(map[string]*Effect, len(d.Effects))
+		for _, e := range d.Effects {
+			d.byName[e.Name] = e
+		}
+	})
+	return d.byName[name]
 }
 
 // EffectNames returns the effects that actor may ask for.

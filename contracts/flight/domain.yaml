@@ -17,7 +17,7 @@ conditions:
 
 guards:
   no_past_date:
-    require: input.date == null || input.date >= now
+    require: input.date == null || input.date >= now.substring(0, 10)
     code: PAST_DATE
     message: ${input.date} has passed; today is ${now}
     recovery: Search again with a later date.

@@ -8,7 +8,7 @@ view: {latest: null}
 
 guards:
   valid_date:
-    require: isDate(input.date) && input.date >= now
+    require: isDate(input.date) && input.date >= now.substring(0, 10)
     code: INVALID_DATE
     message: ${input.date} is not a day on or after today, ${now}
     recovery: Propose a date as YYYY-MM-DD.

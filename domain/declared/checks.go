@@ -85,7 +85,7 @@ func candidates(collection, id *value.Value) (found []entry) {
 		return []entry{{id.Text(), record}}
 	}
 	for i, item := range collection.Items() {
-		if value.Equal(item.Get("id"), id) {
+		if item.Get("id").IsSet() && item.Get("id").Text() == id.Text() {
 			found = append(found, entry{strconv.Itoa(i), item})
 		}
 	}

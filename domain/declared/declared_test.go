@@ -52,6 +52,8 @@ func TestExpressions(t *testing.T) {
 		"state.prices.map(k, k)": `["apple","pear"]`, "{'z': 1, 'a': 2, 'm': 3}.map(k, k)": `["a","m","z"]`, "state.count > 1 ? 'many' : null": `"many"`,
 		"input.note == null && !has(input.note)": "true", "get(state.prices, 'fig', 0)": "0", "nextId('line', state.lines)": `"line-8"`,
 		"input['note']": "null", "addDays(now, 1)": `"2027-03-01"`, "state.prices == {'apple': 0.1, 'pear': 0.2}": "true", "state.lines.filter(l, l.quantity > 0).size()": "2",
+		"[2, 1.5, 3].sort()": "[1.5,2,3]", "[{'p': 129}, {'p': 89.5}].sortBy(f, f.p)[0].p": "89.5", "round(1.256, 2.0)": "1.26", "1 in [1.0]": "true",
+		"string(1234567.5) + string(2)": `"1234567.52"`, "get({'a': null}, 'a', 0)": "0", "nextId('o', ['o-99999999999999999999'])": `"o-1"`,
 		"state.lines.sortBy(l, -l.quantity)[0].id": `"line-4"`, "state.lines.exists_one(l, l.quantity + 1 == 6)": "true",
 	} {
 		if got := outcome("result: \"${" + expression + "}\""); got != want {
@@ -99,7 +101,9 @@ func TestMistakesAreNamed(t *testing.T) {
 		"steps: [{set: {state.count: 1}}, {require: 'true'}]": "guards run before any change",
 		"class: read\nsteps: {set: {state.count: 1}}":         "is no read",
 
-		"result: ${1 / (state.count - 2)}":                                                        "fault: the effect go: domain.yaml:10:15: division by zero, in `1 / (state.count - 2)`",
+		"result: ${1 / (state.count - 2)}": "fault: the effect go: domain.yaml:10:15: division by zero, in `1 / (state.count - 2)`",
+		"result: ${[1, 'a'].sort()}":       "cannot compare",
+		"steps: {each: i, in: lists.range(40), steps: {append: {state.lines: '${state}'}}}":       "stopped at the cost limit",
 		"result: ${state.lines[0].colour}":                                                        "fault: the effect go: domain.yaml:10:15: no such key: colour",
 		"steps: {set: {state.prices.fig.net: 1}}":                                                 "fault: the effect go: domain.yaml:10:19: state.prices.fig is nothing",
 		"result: ${lists.range(999).map(a, lists.range(999).map(b, lists.range(999).map(c, a)))}": "stopped at the cost limit",

@@ -155,11 +155,14 @@ func rewrite(tree *ast.AST, scope *scope) {
 			if slices.ContainsFunc(args, func(arg ast.Expr) bool { return strings.HasPrefix(arg.AsIdent(), "@") }) {
 				return
 			}
-			if standIn, ok := arithmetic[name]; ok {
+			if standIn, ok := standIns[name]; ok {
+				if e.AsCall().IsMemberFunction() {
+					args = slices.Insert(args, 0, e.AsCall().Target())
+				}
 				e.SetKindCase(factory.NewCall(e.ID(), standIn, args...))
 			} else if name == operators.Index && args[0].AsIdent() == "input" && len(scope.optionalInputs()) > 0 {
 				e.SetKindCase(factory.NewCall(e.ID(), orNull, args...))
-			} else if name == operators.Equals || name == operators.NotEquals || name == operators.Conditional {
+			} else if name == operators.Equals || name == operators.NotEquals || name == operators.Conditional || name == operators.In {
 				args[len(args)-1], args[len(args)-2] = wrap("dyn", args[len(args)-1]), wrap("dyn", args[len(args)-2])
 				e.SetKindCase(factory.NewCall(e.ID(), name, args...))
 			}
@@ -178,7 +181,7 @@ func (e *expression) evaluate(r *run) (ref.Val, error) {
 		r.cost += *cost + 1
 	}
 	if r.cost > maxCost {
-		return nil, e.fault("stopped at the cost limit of %s steps", text.Number(maxCost))
+		return nil, e.overCost()
 	} else if err != nil {
 		return nil, e.fault("%s", strings.ReplaceAll(err.Error(), "no such overload", "a value has the wrong type for this operation"))
 	}
@@ -194,7 +197,15 @@ func (e *expression) value(r *run) (*value.Value, error) {
 	if err != nil {
 		return nil, e.fault("%v", err)
 	}
+	// Values share their parts, so one that doubles at each step is cheap until it is written out.
+	if r.charge(v); r.cost > maxCost {
+		return nil, e.overCost()
+	}
 	return v, nil
+}
+
+func (e *expression) overCost() error {
+	return e.fault("stopped at the cost limit of %s steps", text.Number(maxCost))
 }
 
 // holds is true for a nil expression, which stands for no condition.

@@ -1,9 +1,11 @@
 package declared
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,8 +32,9 @@ const (
 	orNull     = "@orNull"
 )
 
-// arithmetic names the function that stands in for each operator.
-var arithmetic = map[string]string{
+// standIns replace those of CEL's functions that tell whole numbers from others.
+var standIns = map[string]string{
+	"sort": "@sort", "@sortByAssociatedKeys": "@sort", "string": "@string",
 	operators.Add: "@+", operators.Subtract: "@-", operators.Multiply: "@*", operators.Divide: "@/", operators.Modulo: "@%",
 }
 
@@ -41,6 +44,13 @@ var functions = []function{
 	{"@*", 2, 2, exactly("*", (*big.Rat).Mul)},
 	{"@/", 2, 2, dividing(exactly("/", (*big.Rat).Quo))},
 	{"@%", 2, 2, dividing(exactly("%", remainder))},
+	{"@sort", 1, 2, sortByKeys},
+	{"@string", 1, 1, func(args ...ref.Val) ref.Val {
+		if f, ok := args[0].(types.Double); ok {
+			return types.String(value.Float(float64(f)).Text())
+		}
+		return args[0].ConvertToType(types.StringType)
+	}},
 	{inKeyOrder, 1, 1, func(args ...ref.Val) ref.Val {
 		if args[0].Type() != types.MapType {
 			return args[0]
@@ -118,94 +128,11 @@ func onJSON(call func(...*value.Value) (*value.Value, error)) func(...ref.Val) r
 	}
 }
 
-func asFloat(val ref.Val) (float64, bool) {
-	switch n := val.(type) {
-	case types.Int:
-		return float64(n), true
-	case types.Uint:
-		return float64(n), true
-	case types.Double:
-		return float64(n), true
-	}
-	return 0, false
-}
-
-// asDecimal reads a number as it is written, so that 0.1 is one tenth.
-func asDecimal(val ref.Val) *big.Rat {
-	if whole, ok := val.(types.Int); ok {
-		return new(big.Rat).SetInt64(int64(whole))
-	}
-	if f, ok := asFloat(val); ok && !math.IsInf(f, 0) && !math.IsNaN(f) {
-		return value.Float(f).Rat()
-	}
-	return nil
-}
-
-func fromDecimal(exact *big.Rat) ref.Val {
-	if exact.IsInt() && exact.Num().IsInt64() {
-		return types.Int(exact.Num().Int64())
-	}
-	f, _ := exact.Float64()
-	return number(f)
-}
-
-// exactly returns an operator on JSON's one kind of number: 7 / 2 is 3.5, and 0.1 + 0.2 is 0.3.
-func exactly(symbol string, operate func(result, a, b *big.Rat) *big.Rat) func(...ref.Val) ref.Val {
-	return func(args ...ref.Val) ref.Val {
-		a, b := asDecimal(args[0]), asDecimal(args[1])
-		if a == nil || b == nil {
-			return types.NewErr("cannot compute %s %s %s", typeName(args[0]), symbol, typeName(args[1]))
-		}
-		return fromDecimal(operate(a, a, b))
-	}
-}
-
-func typeName(val ref.Val) string {
-	if v, err := fromCEL(val); err == nil {
-		return v.Kind().Noun()
-	}
-	return val.Type().TypeName()
-}
-
-func remainder(result, a, b *big.Rat) *big.Rat {
-	times := new(big.Rat).Quo(a, b)
-	times.SetInt(new(big.Int).Quo(times.Num(), times.Denom()))
-	return result.Sub(a, times.Mul(times, b))
-}
-
-func dividing(operate func(...ref.Val) ref.Val) func(...ref.Val) ref.Val {
-	return func(args ...ref.Val) ref.Val {
-		if divisor, ok := asFloat(args[1]); ok && divisor == 0 {
-			return types.NewErr("division by zero")
-		}
-		return operate(args...)
-	}
-}
-
-func add(args ...ref.Val) ref.Val {
-	// Strings, lists, times, and whole numbers that do not overflow are CEL's own business.
-	if adder, ok := args[0].(traits.Adder); ok && args[0].Type() != types.DoubleType {
-		if total := adder.Add(args[1]); !types.IsError(total) {
-			return total
-		}
-	}
-	return exactly("+", (*big.Rat).Add)(args...)
-}
-
-func subtract(args ...ref.Val) ref.Val {
-	if subtractor, ok := args[0].(traits.Subtractor); ok && args[0].Type() != types.DoubleType {
-		if difference := subtractor.Subtract(args[1]); !types.IsError(difference) {
-			return difference
-		}
-	}
-	return exactly("-", (*big.Rat).Sub)(args...)
-}
-
 func get(args ...ref.Val) ref.Val {
 	holder, ok := args[0].(traits.Mapper)
 	if !ok {
 		return types.NewErr("get needs an object, not %s", typeName(args[0]))
-	} else if member, found := holder.Find(args[1]); found {
+	} else if member, found := holder.Find(args[1]); found && member != types.NullValue {
 		return member
 	} else if len(args) == 3 {
 		return args[2]
@@ -225,19 +152,6 @@ func sum(args ...ref.Val) ref.Val {
 	return total
 }
 
-// round takes halves away from zero, as prices do.
-func round(args ...ref.Val) ref.Val {
-	exact, digits := asDecimal(args[0]), types.IntZero
-	if len(args) == 2 {
-		digits, _ = args[1].(types.Int)
-	}
-	if exact == nil || digits < 0 || digits > 20 {
-		return types.NewErr("round needs a number, and 0 to 20 digits")
-	}
-	rounded, _ := new(big.Rat).SetString(exact.FloatString(int(digits)))
-	return fromDecimal(rounded)
-}
-
 func extreme(direction types.Int) func(...ref.Val) ref.Val {
 	return func(args ...ref.Val) ref.Val {
 		list, ok := args[0].(traits.Lister)
@@ -250,15 +164,48 @@ func extreme(direction types.Int) func(...ref.Val) ref.Val {
 		best := list.Get(types.IntZero)
 		for each := list.Iterator(); each.HasNext() == types.True; {
 			item := each.Next()
-			comparer, ok := item.(traits.Comparer)
-			if !ok || types.IsError(comparer.Compare(best)) {
-				return types.NewErr("cannot compare %s with %s", typeName(item), typeName(best))
-			} else if comparer.Compare(best) == direction {
+			if order := compare(item, best); types.IsError(order) {
+				return order
+			} else if order == direction {
 				best = item
 			}
 		}
 		return best
 	}
+}
+
+// compare returns -1, 0, 1 or an error.
+func compare(a, b ref.Val) ref.Val {
+	if comparer, ok := a.(traits.Comparer); ok && !types.IsError(comparer.Compare(b)) {
+		return comparer.Compare(b)
+	}
+	return types.NewErr("cannot compare %s with %s", typeName(a), typeName(b))
+}
+
+// sortByKeys sorts a list by itself, or by a second list of keys. Equal items keep their order.
+func sortByKeys(args ...ref.Val) (failure ref.Val) {
+	list, isList := args[0].(traits.Lister)
+	keys, areKeys := args[len(args)-1].(traits.Lister)
+	if !isList || !areKeys {
+		return types.NewErr("only a list can be sorted, not %s", typeName(args[0]))
+	}
+	type keyed struct{ item, key ref.Val }
+	pairs := make([]keyed, list.Size().(types.Int))
+	for i := range pairs {
+		pairs[i] = keyed{list.Get(types.Int(i)), keys.Get(types.Int(i))}
+	}
+	slices.SortStableFunc(pairs, func(a, b keyed) int {
+		order, ok := compare(a.key, b.key).(types.Int)
+		if !ok {
+			failure = compare(a.key, b.key)
+		}
+		return int(order)
+	})
+	items := make([]ref.Val, len(pairs))
+	for i, pair := range pairs {
+		items[i] = pair.item
+	}
+	return cmp.Or[ref.Val](failure, types.NewRefValList(adapter{}, items))
 }
 
 func needObjects(values ...*value.Value) error {
@@ -293,8 +240,9 @@ func nextID(prefix string, collection *value.Value) *value.Value {
 	}
 	for _, id := range ids {
 		if digits, ok := strings.CutPrefix(id, prefix+"-"); ok {
-			n, _ := strconv.Atoi(digits)
-			highest = max(highest, n)
+			if n, err := strconv.Atoi(digits); err == nil && n < math.MaxInt {
+				highest = max(highest, n)
+			}
 		}
 	}
 	return value.Str(prefix + "-" + strconv.Itoa(highest+1))
@@ -307,8 +255,9 @@ func isDate(v ...*value.Value) (*value.Value, error) {
 
 func addDays(v ...*value.Value) (*value.Value, error) {
 	day, err := time.Parse(time.DateOnly, v[0].Str())
-	if err != nil || !v[1].IsInteger() {
-		return nil, fmt.Errorf("addDays needs a date as YYYY-MM-DD and a whole number, not %s and %s", v[0], v[1])
+	const mostDays = 10_000 * 366
+	if err != nil || !v[1].IsInteger() || math.Abs(v[1].Float()) > mostDays {
+		return nil, fmt.Errorf("addDays needs a date as YYYY-MM-DD and a whole number of days, not %s and %s", v[0], v[1])
 	}
 	return value.Str(day.AddDate(0, 0, v[1].Int()).Format(time.DateOnly)), nil
 }

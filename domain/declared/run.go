@@ -72,6 +72,17 @@ func (r *run) bind(name string, v *value.Value, path value.Path) *binding {
 	return b
 }
 
+// charge adds the size of a value to the cost, up to the limit.
+func (r *run) charge(v *value.Value) {
+	r.cost += 1 + uint64(len(v.Str()))/64
+	for i := 0; i < len(v.Items()) && r.cost <= maxCost; i++ {
+		r.charge(v.Index(i))
+	}
+	for i := 0; i < len(v.Members()) && r.cost <= maxCost; i++ {
+		r.charge(v.Members()[i].Value)
+	}
+}
+
 // write changes the state, and keeps each named record pointing at itself.
 func (r *run) write(path value.Path, v *value.Value) {
 	last := len(path) - 1
