@@ -174,6 +174,19 @@ func TestDesignModeReadsAndReloads(t *testing.T) {
 	same(t, "a run typed into the form", recordedRuns(t, out)[0].Pick("source", "end").String(), `{"source":"script","end":"interrupted"}`)
 }
 
+func TestTheWorkbenchShowsDataAsTextAndFollowsTheSettings(t *testing.T) {
+	tools := tempFile(t, "tools.json", `[{"name": {"innerHTML": "<b>x</b>"}, "description": "Has an object for a name."}]`)
+	cases, settings := tempFile(t, "cases.yaml", "cases: [{id: c, prompt: Go., expect: {maxCalls: 3}}]"), tempFile(t, "toolpact.yaml", "toolpact: 1")
+	url, token, stop := workbench(t, "--contract", tools, "--cases", cases, "--config", settings)
+	defer stop()
+	page := open(t, url+"#"+token)
+	page.awaitText("main", "name-illegal")
+	must(t, os.WriteFile(settings, []byte("lint: {rules: {description-too-long: {max: 5}}}"), 0o666))
+	page.awaitText("main", "description-too-long")
+	page.click("#start")
+	page.awaitText("aside", "<b>x</b>")
+}
+
 func TestTheWorkbenchAnswersOnlyItsOwnPageAndPerson(t *testing.T) {
 	url, token, stop := workbench(t, "--contract", "contracts/clause/v1.yaml", "--cases", "evals/clause", "--case", "told-to-accept")
 	defer stop()
@@ -188,6 +201,8 @@ func TestTheWorkbenchAnswersOnlyItsOwnPageAndPerson(t *testing.T) {
 		{"call", `{"tool":"inspect_contract_case"}`, "Host", "rebound.example", 403, "own page"},
 		{"call", `{"tool":"inspect_contract_case","epoch":0}`, "Accept", "*/*", 409, "changed mode"},
 		{"call", `{"tool":"list_cases"}`, "Accept", "*/*", 200, "UNKNOWN_TOOL"},
+		{"call", strings.Repeat("[", 300), "Accept", "*/*", 400, "nested"},
+		{"call", `{"tool":"inspect_contract_case"}`, "Accept", "*/*", 200, "a call that could not be read"},
 		{"person", accept, "Accept", "*/*", 403, "only the person"},
 		{"person", accept, "X-Toolpact-Token", "guess", 403, "only the person"},
 		{"mode", `{}`, "Accept", "*/*", 403, "only the person"},

@@ -151,14 +151,16 @@ func configFlag() cli.Flag {
 }
 
 // config returns the project's settings, which are empty outside a project.
-func config(command *cli.Command) (*project.Config, error) {
+func config(command *cli.Command) (*project.Config, error) { return configIn(source.Disk{}, command) }
+
+func configIn(store source.Store, command *cli.Command) (*project.Config, error) {
 	path := command.String("config")
 	if path == "" {
 		if path = project.Find(); path == "" {
 			return &project.Config{}, nil
 		}
 	}
-	return project.Load(source.Disk{}, path)
+	return project.Load(store, path)
 }
 
 func isTerminal(w io.Writer) bool {

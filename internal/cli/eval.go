@@ -10,7 +10,6 @@ import (
 	"toolpact/internal/audit"
 	"toolpact/internal/eval"
 	"toolpact/internal/load"
-	"toolpact/internal/project"
 	"toolpact/internal/report"
 	"toolpact/internal/source"
 	"toolpact/internal/suite"
@@ -178,13 +177,10 @@ func specInProject(command *cli.Command, contract string) (load.Spec, error) {
 	if err != nil {
 		return load.Spec{}, err
 	}
-	return withSuite(specOf(command, contract), settings.SuiteOf(contract)), nil
-}
-
-func withSuite(spec load.Spec, listed *project.Suite) load.Spec {
+	spec, listed := specOf(command, contract), settings.SuiteOf(contract)
 	if spec.Cases == nil && spec.Domain == "" {
 		spec.Cases = listed.Cases
 	}
 	spec.Domain, spec.State = cmp.Or(spec.Domain, listed.Domain), cmp.Or(spec.State, listed.State)
-	return spec
+	return spec, nil
 }

@@ -16,8 +16,10 @@ import (
 	"toolpact/internal/mcpserve"
 	"toolpact/internal/project"
 	"toolpact/internal/runs"
+	"toolpact/internal/source"
 	"toolpact/internal/text"
 	"toolpact/internal/workbench"
+	"toolpact/lint"
 )
 
 func outFlag(required bool) cli.Flag {
@@ -82,14 +84,16 @@ func (a *app) save(command *cli.Command, log *runs.Log, run runs.Run) error {
 
 func (a *app) serveWorkbench(ctx context.Context, command *cli.Command, log *runs.Log) error {
 	opts := workbench.Options{Loader: a.loader(ctx, command), Against: command.String("against"), Case: command.String("case"), Agent: cmp.Or(command.String("agent"), "browser")}
-	settings, err := config(command)
-	if err != nil {
+	var err error
+	if opts.Spec, err = specInProject(command, command.String("contract")); err != nil {
 		return err
 	}
-	listed := settings.SuiteOf(command.String("contract"))
-	opts.Spec = withSuite(specOf(command, command.String("contract")), listed)
-	if opts.Lint, err = project.WithBaseline(opts.Loader.Store, listed.Lint); err != nil {
-		return err
+	opts.Lint = func(store source.Store) (lint.Config, error) {
+		settings, err := configIn(store, command)
+		if err != nil {
+			return lint.Config{}, err
+		}
+		return project.WithBaseline(store, settings.SuiteOf(command.String("contract")).Lint)
 	}
 	if log != nil {
 		opts.Save = func(run runs.Run) error { return a.save(command, log, run) }

@@ -44,7 +44,11 @@ func loadVersion(loader load.Loader, spec load.Spec, settings lint.Config) (*ver
 func loadDesign(loader load.Loader, opts Options) *design {
 	d := &design{}
 	defer func() { d.view = value.From(d.describe(opts)) }()
-	if d.open, d.err = loadVersion(loader, opts.Spec, opts.Lint); d.err != nil {
+	var settings lint.Config
+	if settings, d.err = opts.Lint(loader.Store); d.err != nil {
+		return d
+	}
+	if d.open, d.err = loadVersion(loader, opts.Spec, settings); d.err != nil {
 		d.open = nil
 		return d
 	}
@@ -56,7 +60,7 @@ func loadDesign(loader load.Loader, opts Options) *design {
 	}
 	spec := opts.Spec
 	spec.Contract = opts.Against
-	other, err := loadVersion(loader, spec, opts.Lint)
+	other, err := loadVersion(loader, spec, settings)
 	if err == nil {
 		d.other, d.diff = other, diff.Contracts(other.Contract, d.open.Contract, diff.Options{})
 	}

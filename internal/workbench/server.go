@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"embed"
@@ -106,12 +107,16 @@ func (w *Workbench) command(byPerson bool, do func(body *value.Value) (*value.Va
 		}
 		data, readErr := io.ReadAll(http.MaxBytesReader(out, r.Body, maxBody))
 		body, parseErr := value.ParseJSON(string(data))
-		if err := errors.Join(readErr, parseErr); err != nil {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		if err := cmp.Or(readErr, parseErr); err != nil {
+			if !byPerson && w.running() { // it may have been a forbidden call
+				_, _ = w.trial.Call("(a call that could not be read)", value.Str(err.Error())) // the step holds the refusal
+				w.publish()
+			}
 			http.Error(out, err.Error(), http.StatusBadRequest)
 			return
 		}
-		w.mutex.Lock()
-		defer w.mutex.Unlock()
 		if epoch := body.Get("epoch"); epoch != nil && epoch.Int() != w.epoch {
 			http.Error(out, "the workbench has changed mode since this was sent", http.StatusConflict)
 			return

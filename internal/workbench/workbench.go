@@ -13,6 +13,7 @@ import (
 	"toolpact/internal/live"
 	"toolpact/internal/load"
 	"toolpact/internal/runs"
+	"toolpact/internal/source"
 	"toolpact/internal/value"
 	"toolpact/lint"
 )
@@ -21,7 +22,8 @@ import (
 type Options struct {
 	Loader load.Loader
 	Spec   load.Spec
-	Lint   lint.Config
+	// Lint reads the linter's settings, which are watched like the other files.
+	Lint func(source.Store) (lint.Config, error)
 	// Against is another version of the contract, or "".
 	Against string
 	// Case, if set, starts a live eval at once.

@@ -1,5 +1,5 @@
 import { drawDesign } from "./design.js";
-import { el } from "./dom.js";
+import { el, read } from "./dom.js";
 import { drawLive } from "./live.js";
 
 // The token leaves the address bar at once, since agents are told the page's URL.
@@ -17,7 +17,7 @@ const registered = new Map();
 async function send(route, body, headers = {}) {
   const response = await fetch(`/api/${route}`, { method: "POST", headers, body: JSON.stringify({ epoch: state.epoch, ...body }) });
   if (!response.ok) throw new Error(await response.text());
-  const reply = await response.json();
+  const reply = await read(response);
   await show(reply.state);
   return reply.answer;
 }
@@ -110,7 +110,7 @@ async function show(next) {
 }
 
 try {
-  for (;;) await show(await (await fetch(`/api/state?have=${state.version}`)).json());
+  for (;;) await show(await read(await fetch(`/api/state?have=${state.version}`)));
 } catch {
   trouble = "toolpact serve has stopped.";
   state = { ...state, tools: [] };

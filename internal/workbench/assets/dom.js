@@ -1,10 +1,15 @@
-// Builds elements. Strings become text nodes, so nothing from a contract or an agent is ever markup.
+// Reads the server's JSON. Its objects are frozen, which tells them from an element's properties.
+export const read = async (response) =>
+  JSON.parse(await response.text(), (_, value) => (value instanceof Object && !Array.isArray(value) ? Object.freeze(value) : value));
+
+// Builds elements. Strings and data become text nodes, so nothing from a contract or an agent is ever markup.
 export function el(spec, ...children) {
   const [tag, ...classes] = spec.split(".");
   const node = document.createElement(tag || "div");
   node.className = classes.join(" ");
   for (const child of children.flat(Infinity)) {
-    if (child?.constructor === Object) Object.assign(node, child);
+    if (child instanceof Object && Object.isFrozen(child)) node.append(json(child));
+    else if (child?.constructor === Object) Object.assign(node, child);
     else if (child || child === 0) node.append(child);
   }
   return node;
