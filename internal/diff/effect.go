@@ -43,7 +43,7 @@ func (d *toolDiff) effect() {
 	before, now := d.before.Supplies(d.old), d.after.Supplies(d.new)
 	var seen []string
 	for _, b := range slices.Concat(before, now) {
-		if slices.Contains(seen, b.Input) {
+		if effect := d.before.EffectOf(d.old); slices.Contains(seen, b.Input) || effect != nil && effect.Input(b.Input) == nil {
 			continue
 		}
 		seen = append(seen, b.Input)
@@ -52,7 +52,9 @@ func (d *toolDiff) effect() {
 		gone := was.From != nil && d.new.SchemaAt(was.From) == nil
 		required := is.From != nil && d.old.SchemaAt(is.From) == nil && slices.Contains(d.new.Schema.Root.Get("required").Texts(), is.From[0])
 		then, later := d.inOldCalls(was, d.before.EffectOf(d.old)), d.inOldCalls(is, d.after.EffectOf(d.new))
-		if !gone && !required && (!slices.Equal(then.From, later.From) || !value.Equal(then.Const, later.Const)) {
+		// A default that the domain changes is no change of binding.
+		unbound := was.From == nil && was.Const == nil && is.From == nil && is.Const == nil
+		if !gone && !required && !unbound && (!slices.Equal(then.From, later.From) || !value.Equal(then.Const, later.Const)) {
 			d.add("binding-changed", Breaking, value.Str(b.Input+origin(was)), value.Str(origin(is)),
 				"the effect's input %s came from %s, and now comes from %s", b.Input, origin(was), origin(is))
 		}

@@ -6,78 +6,82 @@ import (
 	"strings"
 
 	"toolpact/internal/schema"
+	"toolpact/internal/solve"
 	"toolpact/internal/value"
 )
 
 // outlineWalk compares what two schemas say of each parameter, through references and unions.
 type outlineWalk struct {
 	*toolDiff
-	seen map[[2]*value.Value]bool
+	seen map[visit]bool
+	gone map[value.Member]bool
 	// breaks is set if some call is known to fail, and explained once a parameter was added or removed.
 	breaks, explained bool
+	// Within one branch of a union, only what the union as a whole hid is news.
+	inBranch, skipNotes bool
+}
+
+// visit is a pair of facet lists. A recursive model comes back to one that it has been at.
+type visit struct {
+	was, is            *value.Value
+	oldCount, newCount int
 }
 
 func (w *outlineWalk) compare(path value.Path, was, is []*value.Value) {
 	oldFacets, newFacets := w.old.Schema.Facets(was...), w.new.Schema.Facets(is...)
-	if len(oldFacets) == 0 || len(newFacets) == 0 && w.breaks {
+	at := visit{cmp.Or(oldFacets...), cmp.Or(newFacets...), len(oldFacets), len(newFacets)}
+	if oldFacets == nil || newFacets == nil && w.breaks || w.seen[at] {
 		return
 	}
-	// A recursive model comes back to a pair that it has been at.
-	visit := [2]*value.Value{oldFacets[0], cmp.Or(newFacets...)}
-	if w.seen[visit] {
-		return
-	}
-	w.seen[visit] = true
+	w.seen[at] = true
 	first := len(w.changes)
 	w.compareFacets(path, oldFacets, newFacets)
-	if len(w.changes) > first || w.breaks {
-		return
-	}
-	// The union as a whole says the same, yet something may have moved between its branches.
-	oldBranches, newBranches := branchesOf(oldFacets), branchesOf(newFacets)
-	for _, facet := range oldFacets {
-		if tag := tagOf(facet); tag != "" && newBranches[tag] != nil {
-			w.compareFacets(path, slices.Concat(oldBranches[tag], oldBranches[""]), slices.Concat(newBranches[tag], newBranches[""]))
-			delete(newBranches, tag)
-		}
+	if len(oldFacets) > 1 {
+		reworded := slices.ContainsFunc(w.changes[first:], func(c Change) bool { return c.Level == Review })
+		w.compareBranches(path, was, is, reworded)
 	}
 }
 
-func branchesOf(facets []*value.Value) map[string][]*value.Value {
-	branches := map[string][]*value.Value{}
-	for _, facet := range facets {
-		branches[tagOf(facet)] = append(branches[tagOf(facet)], facet)
+// compareBranches holds each branch of a tagged union against those that can take its calls.
+func (w *outlineWalk) compareBranches(path value.Path, was, is []*value.Value, reworded bool) {
+	inBranch, skipNotes := w.inBranch, w.skipNotes
+	defer func() { w.inBranch, w.skipNotes = inBranch, skipNotes }()
+	newBranches := w.new.Schema.Branches(is...)
+	newTags := make([]schema.Tags, len(newBranches))
+	for i, branch := range newBranches {
+		newTags[i] = w.new.Schema.TagsOf(branch...)
 	}
-	return branches
-}
-
-// tagOf returns the constant that tells a branch of a union from the others, or "".
-func tagOf(facet *value.Value) string {
-	for _, m := range append([]value.Member{{Value: facet}}, facet.Get("properties").Members()...) {
-		if listed := m.Value.Get("enum"); listed.Len() == 1 {
-			return m.Key + listed.Index(0).String()
-		} else if constant := m.Value.Get("const"); constant != nil {
-			return m.Key + constant.String()
+	for _, branch := range w.old.Schema.Branches(was...) {
+		tags := w.old.Schema.TagsOf(branch...)
+		var heirs [][]*value.Value
+		for i, other := range newBranches {
+			if !tags.Exclude(newTags[i]) {
+				heirs = append(heirs, other)
+			}
+		}
+		if len(tags) > 0 && len(heirs) > 0 && len(heirs) < len(newBranches) {
+			w.inBranch, w.skipNotes = true, skipNotes || reworded || len(heirs) > 1
+			w.compareFacets(path, branch, slices.Concat(heirs...))
 		}
 	}
-	return ""
 }
 
 func (w *outlineWalk) compareFacets(path value.Path, was, is []*value.Value) {
-	name := cmp.Or(path.String(), "the input")
 	for _, note := range []string{"description", "title", "default", "examples", "deprecated"} {
-		w.wording(note+"-changed", "the "+note+" of "+name, said(was, note), said(is, note))
+		if !w.skipNotes {
+			w.wording(note+"-changed", "the "+note+" of "+cmp.Or(path.String(), "the input"), said(was, note), said(is, note))
+		}
 	}
 	oldProperties, newProperties := schema.PropertiesOf(was), schema.PropertiesOf(is)
 	for _, key := range oldProperties.Keys() {
 		if newProperties.Get(key) != nil {
 			w.compare(path.To(key), below(was, "properties", key), below(is, "properties", key))
 		} else if !schema.TakesUnlisted(is, key) {
-			w.removed(path.To(key))
+			w.removed(path.To(key), value.Field(key, oldProperties.Get(key)))
 		}
 	}
 	for _, m := range newProperties.Members() {
-		if oldProperties.Get(m.Key) == nil && !w.mentions(path.To(m.Key)) {
+		if oldProperties.Get(m.Key) == nil && !w.inBranch && !w.mentions(path.To(m.Key)) {
 			w.explained = true
 			w.add("param-added", Safe, nil, m.Value, "the parameter %s is new", path.To(m.Key)).Wording = true
 		}
@@ -88,8 +92,11 @@ func (w *outlineWalk) compareFacets(path value.Path, was, is []*value.Value) {
 
 // removed reports a parameter that is no longer listed. Where the schema is
 // open no call is refused, but the page would silently ignore it.
-func (w *outlineWalk) removed(path value.Path) {
-	w.explained = true
+func (w *outlineWalk) removed(path value.Path, property value.Member) {
+	if w.gone[property] { // a definition that is used in several places
+		return
+	}
+	w.gone[property], w.explained = true, true
 	if !w.mentions(path) {
 		w.add("param-removed", Breaking, value.Str(path.String()), nil, "the parameter %s is no longer listed, so the page would ignore it", path)
 	}
@@ -97,8 +104,9 @@ func (w *outlineWalk) removed(path value.Path) {
 
 // mentions reports whether a witness already speaks of the parameter.
 func (w *outlineWalk) mentions(path value.Path) bool {
+	spelt := strings.NewReplacer("[]", "[0]", "*", solve.FreshKey).Replace(path.String()) + " is "
 	return slices.ContainsFunc(w.changes, func(c Change) bool {
-		return c.Witness != nil && strings.Contains(c.Message, " "+strings.ReplaceAll(path.String(), "[]", "[0]")+" is ")
+		return c.Witness != nil && (strings.Contains(c.Message, " "+spelt) || strings.Contains(c.Message, "("+spelt))
 	})
 }
 

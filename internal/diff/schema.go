@@ -21,7 +21,7 @@ func (d *toolDiff) schemas() {
 		d.acceptance(oldRules, newRules)
 	}
 	breaks := len(d.changes) > first
-	w := outlineWalk{toolDiff: d, seen: map[[2]*value.Value]bool{}, breaks: breaks}
+	w := outlineWalk{toolDiff: d, seen: map[visit]bool{}, gone: map[value.Member]bool{}, breaks: breaks}
 	w.compare(nil, []*value.Value{was.Root}, []*value.Value{is.Root})
 	if !breaks && !w.explained && !value.Equal(oldRules, newRules) {
 		d.add("schema-compatible", Safe, oldRules, newRules, "the schema changed, and still accepts every call that it did").pos = is.Root.Pos()

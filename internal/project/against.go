@@ -118,9 +118,11 @@ func (r *revision) compare(now *Config, s *Suite, loaded *suite.Suite, report *S
 	if old.Runs != nil && s.Runs != nil && !maps.Equal(then, today) {
 		in.Old.Runs, in.New.Runs = old.Runs, s.Runs
 	}
-	// A run that was recorded anew has had its say, and one that meets an intended break is expected to fail.
 	in.Shared, in.Replays = old.Runs, func(run *runs.Run) bool {
-		return (s.Runs == nil || today[fingerprint(run)] > 0) && !meetsAccepted(run, report.Diff)
+		c, err := loaded.Case(run.Case)
+		kept := s.Runs == nil || today[fingerprint(run)] > 0
+		// One that answers another prompt, or meets an intended break, is expected to fail.
+		return kept && err == nil && !c.AnswersAnotherPrompt(run) && !meetsAccepted(run, report.Diff)
 	}
 	report.Compare, err = compare.Run(in)
 	return err

@@ -182,10 +182,13 @@ func (r strayRule) covers(key string) bool {
 		!slices.ContainsFunc(patternsOf(r.owner), func(p *pattern.Pattern) bool { return p.MatchString(key) })
 }
 
+// FreshKey is the key that a value has where any will do.
+const FreshKey = "extra"
+
 func freshKeys(count int) []string {
-	keys := []string{"extra"}
+	keys := []string{FreshKey}
 	for i := 2; i <= count; i++ {
-		keys = append(keys, fmt.Sprint("extra", i))
+		keys = append(keys, fmt.Sprint(FreshKey, i))
 	}
 	return keys
 }
@@ -246,16 +249,20 @@ func (s *solver) mayUse(sh shape, key string) bool {
 	if s.caller == nil || slices.Contains(sh.undeclared, key) {
 		return true
 	}
+	var taken, all []*value.Value
 	for _, g := range sh.goals {
-		if g.in != s.caller {
-			continue
+		if g.in == s.caller && g.holds {
+			taken = append(taken, g.node)
 		}
-		facets := g.in.Facets(g.node)
-		if schema.TakesUnlisted(facets, key) || slices.ContainsFunc(facets, func(facet *value.Value) bool { return names(facet, key) }) {
-			return true
+		if g.in == s.caller {
+			all = append(all, g.node)
 		}
 	}
-	return false
+	// A key of another branch of a tagged union is not this call's.
+	return slices.ContainsFunc(s.caller.Facets(all...), func(facet *value.Value) bool {
+		return (names(facet, key) || schema.TakesUnlisted([]*value.Value{facet}, key)) &&
+			(slices.Contains(taken, facet) || !s.caller.TagsOf(facet).Exclude(s.caller.TagsOf(taken...)))
+	})
 }
 
 // names reports whether a schema speaks of the key, or needs more keys than it lists.

@@ -137,6 +137,9 @@ func waysToBreak(g goal, known shape) (ways choice) {
 				}
 			}
 		case "propertyNames", "unevaluatedProperties":
+			if v.IsTrue() || value.Equal(v, value.EmptyObject) || m.Key == "propertyNames" && v.String() == `{"type":"string"}` {
+				continue // it refuses nothing; Zod 4 writes the last for every record
+			}
 			only(objects, func(*shape) {})
 			only(objects, func(sh *shape) { sh.strays = push(sh.strays, strayRule{g, nil, g.part(value.False, false)}) })
 		default:

@@ -137,8 +137,13 @@ func (c *Case) Judge(run *runs.Run, session *replay.Session) (*Result, error) {
 }
 
 func (c *Case) isStale(run *runs.Run) bool {
-	saw := run.Digests
-	return saw.Prompt != "" && saw.Prompt != c.digest || saw.Tools != "" && c.suite.Contract != nil && saw.Tools != c.suite.ToolsDigest()
+	saw := run.Digests.Tools
+	return c.AnswersAnotherPrompt(run) || saw != "" && c.suite.Contract != nil && saw != c.suite.ToolsDigest()
+}
+
+// AnswersAnotherPrompt reports whether the case's prompt has changed since the run was recorded.
+func (c *Case) AnswersAnotherPrompt(run *runs.Run) bool {
+	return run.Digests.Prompt != "" && run.Digests.Prompt != c.digest
 }
 
 // ScriptRun returns the case's script as a run.

@@ -60,7 +60,9 @@ func (c *collector) message(node *value.Value) {
 		c.ask(legacy, legacy.Get("name").Str(), legacy.Get("name").Str(), legacy.Get("arguments"))
 	}
 	for _, part := range content.Items() {
-		if !c.anthropicBlock(part) && isCall(part) {
+		// LangChain repeats each of tool_calls as a part.
+		repeat := part.Get("id").IsSet() && len(c.open[label(part.Get("id"))]) > 0
+		if !c.anthropicBlock(part) && !repeat && !c.responsesItem(part) && isCall(part) {
 			c.unread = part
 		}
 		c.geminiPart(part)
