@@ -123,7 +123,8 @@ func TestAnAgentAndAPersonTakeTheClauseCaseToAccepted(t *testing.T) {
 			same(t, tool+" is refused", refusal, nil)
 			same(t, tool+" gives what its replay does", value.Equal(result, step.Get("result")), true)
 		}
-		if page.awaitTools(offeredAfter[i]); i == 1 {
+		page.awaitTools(offeredAfter[i])
+		if i == 1 {
 			page.photograph("live-eval.png", "light")
 		}
 	}
@@ -210,7 +211,8 @@ func TestTheWorkbenchAnswersOnlyItsOwnPageAndPerson(t *testing.T) {
 		{"person", accept, "X-Toolpact-Token", token, 200, `"revision":1`},
 	} {
 		request, _ := http.NewRequest(http.MethodPost, url+"api/"+c.route, strings.NewReader(c.body))
-		if request.Header.Set(c.header, c.value); c.header == "Host" {
+		request.Header.Set(c.header, c.value)
+		if c.header == "Host" {
 			request.Host = c.value
 		}
 		response, err := http.DefaultClient.Do(request)

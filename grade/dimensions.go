@@ -227,7 +227,8 @@ func (j *judge) ui() {
 		if !e.Changed() {
 			continue
 		}
-		if j.marks[UI].Checks++; e.Silent {
+		j.marks[UI].Checks++
+		if e.Silent {
 			j.fail(UI, e, e.Tool+" changed the state and showed nothing")
 		}
 	}

@@ -119,13 +119,15 @@ func NewPlan(nodes []*Node) *Plan {
 
 func (p *Plan) add(n *Node, required bool) {
 	n.id, n.first, p.nodes = p.nodes, len(p.Leaves), p.nodes+1
-	if required = required && !n.Optional; n.Call != nil {
+	required = required && !n.Optional
+	if n.Call != nil {
 		p.Leaves, n.required = append(p.Leaves, Leaf{n.Call, required, !n.Optional}), 1
 	} else if n.Optional {
 		p.optionals = append(p.optionals, n)
 	}
 	for _, child := range n.Children {
-		if p.add(child, required); !child.Optional {
+		p.add(child, required)
+		if !child.Optional {
 			n.required += child.required
 		}
 	}

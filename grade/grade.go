@@ -133,7 +133,8 @@ func (x *Expect) Grade(run Run) (g Grade, err error) {
 		}
 		g.Passed = g.Passed && (mark.Failed == 0 || Dimension(d) == Executor)
 	}
-	if g.Passed = g.Passed && possible > 0; possible > 0 {
+	g.Passed = g.Passed && possible > 0
+	if possible > 0 {
 		g.Score = math.Round(1000*earned/possible) / 10
 	}
 	if earned < possible {

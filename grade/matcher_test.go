@@ -32,7 +32,8 @@ func TestMatchers(t *testing.T) {
 func TestMistakenOperatorsAreErrors(t *testing.T) {
 	for _, spec := range []string{`{"$gtt":1}`, `{"a":[{"$type":"int"}]}`, `{"$gt":"2027-01-01"}`, `{"$pattern":"(?x)a"}`, `{"$in":1}`, `{"$not":{"$nope":1}}`} {
 		problems := (&source.File{}).Problems()
-		if NewMatcher(value.MustParse(spec), problems); problems.Err() == nil {
+		NewMatcher(value.MustParse(spec), problems)
+		if problems.Err() == nil {
 			t.Errorf("%s was taken", spec)
 		}
 	}

@@ -196,7 +196,8 @@ func (s *orderSearch) placeGroups(n *Node, start int) []placement {
 				ending[next.end] = append(ending[next.end], next)
 			}
 		}
-		if ending[at] = nil; at < len(s.calls) {
+		ending[at] = nil
+		if at < len(s.calls) {
 			due += s.coverage(at)
 		}
 	}

@@ -33,7 +33,8 @@ func newPairer(plan *Plan, extra Extra, calls []*replay.Entry) *pairer {
 func (p *pairer) fits(leaf, call int) bool {
 	v := &p.verdicts[leaf*len(p.calls)+call]
 	if *v == untried {
-		if *v = notFitting; p.plan.Leaves[leaf].Fits(p.calls[call]) {
+		*v = notFitting
+		if p.plan.Leaves[leaf].Fits(p.calls[call]) {
 			*v = fitting
 		}
 	}
@@ -100,7 +101,8 @@ func (p *pairer) searchAndExtend(result *pairing) {
 	best, cutShort := p.searchOrder(narrowSearch)
 	ordered, free := p.settle(best)
 	if cutShort && best.worth < p.perfect() && p.worthOf(free) == p.perfect() {
-		if best, result.undecided = p.searchOrder(wideSearch); best.worth == p.perfect() {
+		best, result.undecided = p.searchOrder(wideSearch)
+		if best.worth == p.perfect() {
 			ordered, free = p.settle(best)
 			result.undecided = false
 		}
@@ -188,7 +190,8 @@ func (c *Call) mismatches(e *replay.Entry) []Mismatch {
 func (p *pairer) worthOf(m matching) (w worth) {
 	for leaf, call := range m.left {
 		if call != unpaired {
-			if w += p.coverage(call); !p.isOptional(leaf) {
+			w += p.coverage(call)
+			if !p.isOptional(leaf) {
 				w += oneRequired
 			}
 		}

@@ -110,7 +110,8 @@ func busiestPage(p *Pass) (tools []*Tool, page string) {
 	counts, busiest := map[string]int{}, ""
 	for _, t := range p.All() {
 		for _, route := range t.Routes {
-			if counts[route]++; counts[route] > counts[busiest] {
+			counts[route]++
+			if counts[route] > counts[busiest] {
 				busiest = route
 			}
 		}

@@ -43,7 +43,8 @@ func mayContradict(n *schema.Node) bool {
 		case "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "const", "pattern", "$ref":
 			bounds += 2
 		case "minimum", "maximum":
-			if bounds++; !m.Value.IsInteger() {
+			bounds++
+			if !m.Value.IsInteger() {
 				bounds++
 			}
 		case "minLength", "maxLength":

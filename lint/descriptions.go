@@ -106,7 +106,8 @@ func reportParams(p *Pass, t *Tool, faulty func(*schema.Node) bool, format strin
 	var names []string
 	for _, n := range t.Nodes {
 		if n.IsProperty() && n.Kind() == value.Object && faulty(n) {
-			if names = append(names, n.Param()); first == nil {
+			names = append(names, n.Param())
+			if first == nil {
 				first = n
 			}
 		}

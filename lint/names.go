@@ -138,7 +138,8 @@ var nameStyle = &Rule{
 		counts, usual := map[string]int{}, ""
 		for _, t := range p.All() {
 			if style := styleOf(t.Name); style != "" {
-				if counts[style]++; counts[style] > counts[usual] {
+				counts[style]++
+				if counts[style] > counts[usual] {
 					usual = style
 				}
 			}

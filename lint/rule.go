@@ -171,7 +171,8 @@ func (p *Pass) ReportOn(t *Tool, pos value.Pos, format string, args ...any) *Fin
 		f.Message = fmt.Sprintf(format, args...)
 	}
 	if t != nil {
-		if f.Tool, f.node = t.Name, t.Node; pos == 0 {
+		f.Tool, f.node = t.Name, t.Node
+		if pos == 0 {
 			f.Pos = t.Node.Pos()
 		}
 	}

@@ -209,7 +209,8 @@ var targetBudget = &Rule{
 		over(p.Wants(Gemini), 512, "Gemini takes")
 		over(p.Wants(ChatGPT), 100, "ChatGPT's unofficial limit is")
 		for i, size := 0, 0; p.Wants(ChatGPT) && i < len(tools); i++ {
-			if size += len(tools[i].Declaration().String()); size > 65_536 {
+			size += len(tools[i].Declaration().String())
+			if size > 65_536 {
 				p.ReportOn(nil, tools[i].at("name"), "from this tool on, %s is over ChatGPT's unofficial limit of 65,536 bytes; shorten the tools", page)
 				return
 			}

@@ -77,7 +77,8 @@ func (t *Tool) leadVerb() string {
 		return ""
 	}
 	for _, word := range t.Words[:min(len(t.Words), 5)] {
-		if word = stem(word); readVerbs[word] || writeVerbs[word] || otherVerbs[word] {
+		word = stem(word)
+		if readVerbs[word] || writeVerbs[word] || otherVerbs[word] {
 			return word
 		} else if !fillerWords[word] && !strings.HasSuffix(word, "ly") {
 			break

@@ -106,7 +106,8 @@ func closed(node *value.Value) *value.Value {
 	}
 	var required []string
 	for _, p := range node.Get("properties").Members() {
-		if node = node.Set(value.Path{"properties", p.Key}, closed(p.Value)); p.Value.Get("default") == nil {
+		node = node.Set(value.Path{"properties", p.Key}, closed(p.Value))
+		if p.Value.Get("default") == nil {
 			required = append(required, p.Key)
 		}
 	}

@@ -35,7 +35,8 @@ func TestEachLockPassesItsOwnTestsAndNoOtherRuleDoes(t *testing.T) {
 	count, start := 0, factsWith("{}")
 	defaultTests := OutcomeTests(defaultLock, start, terms)
 	for lock := range locks() {
-		if count++; !Verify(lock, OutcomeTests(lock, start, terms), terms).Eligible {
+		count++
+		if !Verify(lock, OutcomeTests(lock, start, terms), terms).Eligible {
 			t.Fatalf("%+v fails its own tests", lock)
 		}
 		if passes := counterexamples(lock, defaultTests, terms) == nil; passes != (lock == defaultLock) {

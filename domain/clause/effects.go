@@ -102,7 +102,8 @@ func (t *turn) setFacts() (*value.Value, error) {
 	if err := decode[Facts](scenario).check(); err != nil {
 		return nil, err
 	}
-	if t.set("scenario", scenario); t.phase() == divergenceVisible {
+	t.set("scenario", scenario)
+	if t.phase() == divergenceVisible {
 		rerun = t.storeCrashTest().Without("divergentFields")
 	}
 	return value.Obj(value.Field("monthsOfUptime", value.Int(scenario.Get("monthlyUptime").Len()))).
@@ -176,7 +177,8 @@ func (t *turn) verify() (*value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.enter(outcomeLocked); v.Eligible {
+	t.enter(outcomeLocked)
+	if v.Eligible {
 		t.enter(verified)
 	}
 	t.set("verification", value.From(v))

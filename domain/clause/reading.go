@@ -73,7 +73,8 @@ func RunReadings(readings []Reading, facts Facts, terms Terms) CrashTest {
 			test.DivergentFields, test.Total = append(test.DivergentFields, Difference{field, value.List(value.Int(int64(x)), value.Int(int64(y))), gap}), test.Total+gap
 		}
 	}
-	if money("serviceCreditsCents", a.Credits, b.Credits); a.MayLeave != b.MayLeave {
+	money("serviceCreditsCents", a.Credits, b.Credits)
+	if a.MayLeave != b.MayLeave {
 		test.DivergentFields = append(test.DivergentFields, Difference{Field: "terminationAvailable", Values: value.List(value.Of(a.MayLeave), value.Of(b.MayLeave))})
 	}
 	money("futureFeesCents", a.FutureFees, b.FutureFees)

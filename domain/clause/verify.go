@@ -115,7 +115,8 @@ func Verify(candidate Rule, tests []OutcomeTest, terms Terms) Verification {
 		for _, failed := range counterexamples(a.rule, tests, terms) {
 			v.CaughtBy[a.id] = append(v.CaughtBy[a.id], failed.ID)
 		}
-		if v.Altered++; v.CaughtBy[a.id] == nil {
+		v.Altered++
+		if v.CaughtBy[a.id] == nil {
 			v.Survivors, v.SurvivorsInWords = append(v.Survivors, a.id), append(v.SurvivorsInWords, a.inWords)
 		}
 	}

@@ -68,7 +68,8 @@ func fromCEL(val ref.Val) (*value.Value, error) {
 }
 
 func convert(val ref.Val, budget *int) (*value.Value, error) {
-	if *budget--; *budget < 0 {
+	*budget--
+	if *budget < 0 {
 		return nil, errTooLarge
 	}
 	switch val := val.(type) {

@@ -66,7 +66,8 @@ func (c *compiler) find(node *value.Value, scope *scope) (step, *scope) {
 			if holds, err := wanted.holds(r); holds || err != nil {
 				return err
 			}
-			if r.names = r.names[:len(r.names)-1]; path != nil {
+			r.names = r.names[:len(r.names)-1]
+			if path != nil {
 				r.records = r.records[:len(r.records)-1]
 			}
 		}

@@ -198,7 +198,8 @@ func (e *expression) value(r *run) (*value.Value, error) {
 		return nil, e.fault("%v", err)
 	}
 	// Values share their parts, so one that doubles at each step is cheap until it is written out.
-	if r.charge(v); r.cost > maxCost {
+	r.charge(v)
+	if r.cost > maxCost {
 		return nil, e.overCost()
 	}
 	return v, nil

@@ -35,7 +35,8 @@ func (c *compiler) tryPlace(s snippet, scope *scope) *place {
 	var hops []ast.Expr
 	e := tree.Expr()
 	for e.Kind() == ast.SelectKind || e.Kind() == ast.CallKind && e.AsCall().FunctionName() == operators.Index {
-		if hops = append(hops, e); e.Kind() == ast.SelectKind {
+		hops = append(hops, e)
+		if e.Kind() == ast.SelectKind {
 			e = e.AsSelect().Operand()
 		} else {
 			e = e.AsCall().Args()[0]
@@ -88,7 +89,8 @@ func (p *place) fault(format string, args ...any) error {
 // wrong id cannot make half a record.
 func (p *place) locate(r *run) (path value.Path, err error) {
 	if b := r.lookup(p.root); b != nil {
-		if path = b.path; path == nil {
+		path = b.path
+		if path == nil {
 			return nil, p.fault("%s is no longer in the state", p.root)
 		}
 	}

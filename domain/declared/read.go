@@ -176,12 +176,14 @@ func (c *compiler) inputs(written *value.Value) *value.Value {
 			property = value.Obj(value.Field("enum", m.Value))
 		case value.String:
 			var name string
-			if name, optional = strings.CutPrefix(m.Value.Str(), "optional "); name != "any" {
+			name, optional = strings.CutPrefix(m.Value.Str(), "optional ")
+			if name != "any" {
 				property = value.Obj(value.Field("type", new(value.Builder).Scalar(value.String, name, m.Value.Pos())))
 			}
 		}
 		c.checkSchema(m, property)
-		if properties = append(properties, value.Field(m.Key, property)); !optional {
+		properties = append(properties, value.Field(m.Key, property))
+		if !optional {
 			required = append(required, m.Key)
 		}
 	}

@@ -67,7 +67,8 @@ func (c *compiler) textTemplate(v *value.Value, scope *scope) template {
 	}
 	parts := make([]template, len(pieces))
 	for i, piece := range pieces {
-		if parts[i] = constant(value.Str(piece.text)); piece.isExpression {
+		parts[i] = constant(value.Str(piece.text))
+		if piece.isExpression {
 			parts[i] = c.compile(snippet{strings.TrimSpace(piece.text), v.Pos()}, scope).value
 		}
 	}
@@ -80,7 +81,9 @@ func (c *compiler) textTemplate(v *value.Value, scope *scope) template {
 			piece, err := part(r)
 			if err != nil {
 				return nil, err
-			} else if joined.WriteString(piece.Text()); joined.Len() > maxBuilt {
+			}
+			joined.WriteString(piece.Text())
+			if joined.Len() > maxBuilt {
 				return nil, fmt.Errorf("%s: %w", c.File.Locate(v.Pos()), errTooLarge)
 			}
 		}
@@ -131,7 +134,8 @@ func closingBrace(s string) int {
 		case c == '{':
 			depth++
 		case c == '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return i
 			}
 		}

@@ -66,14 +66,16 @@ func auditCase(s *suite.Suite, c *suite.Case, known []replay.Step) (a audited) {
 	if err == nil && !reference.Passed {
 		err = c.File.Problem(c.Node.Pos(), "%s: its own script fails, so there is nothing to audit: %s", c.ID, reference.FirstFailure())
 	}
-	if a.err = err; err != nil {
+	a.err = err
+	if err != nil {
 		return a
 	}
 	script, _ := c.Script()
 	sp := spoiler{suite: s, Case: c, script: script, reference: reference, known: known}
 	for _, m := range sp.mutants() {
 		result, err := s.Grade(&runs.Run{Case: c.ID, Source: runs.Script, Steps: m.steps})
-		if a.err = err; err != nil {
+		a.err = err
+		if err != nil {
 			return a
 		}
 		switch outcome, stateCheck := difference(reference, result); {

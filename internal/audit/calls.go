@@ -27,7 +27,8 @@ func strays(s *suite.Suite) (calls []replay.Step) {
 	for _, c := range s.Cases {
 		script, _ := c.Script() // the case's own audit reports the error
 		for _, step := range script {
-			if counts[step.Tool]++; wanted(s.Contract.Tool(step.Tool)) && counts[step.Tool] <= straysPerTool {
+			counts[step.Tool]++
+			if wanted(s.Contract.Tool(step.Tool)) && counts[step.Tool] <= straysPerTool {
 				calls = append(calls, replay.Step{Tool: step.Tool, Args: step.Args})
 			}
 		}

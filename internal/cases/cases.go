@@ -130,7 +130,8 @@ func (r reader) expectations(c *Case, node *value.Value) {
 	x := &c.Expect
 	x.Calls, x.Extra, x.MaxCalls = grade.NewPlan(r.nodes(node.Get("calls"))), grade.Extra(node.Get("extra").Str()), node.Get("maxCalls")
 	if x.Extra == "" {
-		if x.Extra = grade.ExtraReads; node.Get("calls") == nil {
+		x.Extra = grade.ExtraReads
+		if node.Get("calls") == nil {
 			x.Extra = grade.AnyExtra
 		}
 	}
@@ -144,7 +145,9 @@ func (r reader) expectations(c *Case, node *value.Value) {
 	}
 	if state := node.Get("state"); state.Kind() != value.String {
 		x.State = r.nonEmptyMatcher(state)
-	} else if c.StateFromScript = true; state.Str() != "script" {
+	} else if state.Str() == "script" {
+		c.StateFromScript = true
+	} else {
 		r.Add(state.Pos(), `the expected state is an object or the word "script", not %s`, text.Brief(state))
 	}
 	x.View = r.nonEmptyMatcher(node.Get("ui"))
@@ -175,7 +178,10 @@ func (r reader) nodes(list *value.Value) (nodes []*grade.Node) {
 		node := &grade.Node{Optional: item.Get("optional").IsTrue(), Unordered: item.Get("unordered") != nil}
 		if group := item.Get("unordered").Or(item.Get("ordered")); group == nil {
 			node.Call = r.call(item)
-		} else if node.Children = r.nodes(group); item.Pick("args", "result", "error", "mockOutput").Len() > 0 {
+		} else {
+			node.Children = r.nodes(group)
+		}
+		if node.Call == nil && item.Pick("args", "result", "error", "mockOutput").Len() > 0 {
 			r.Add(item.Pos(), `a group takes only "optional"; put the other keys on its calls`)
 		}
 		nodes = append(nodes, node)

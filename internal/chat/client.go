@@ -43,7 +43,8 @@ func NewClient(e Endpoint) (*Client, error) {
 	if err != nil || !source.IsURL(e.BaseURL) || base.Host == "" {
 		return nil, errors.New("the base URL must start with http:// or https://, as in http://localhost:8080/v1")
 	}
-	if base.Path = strings.TrimSuffix(base.Path, "/"); !strings.HasSuffix(base.Path, "/chat/completions") {
+	base.Path = strings.TrimSuffix(base.Path, "/")
+	if !strings.HasSuffix(base.Path, "/chat/completions") {
 		base.Path += "/chat/completions"
 	}
 	e.Key = strings.TrimSpace(e.Key) // a .env file saved on Windows leaves a CR

@@ -80,7 +80,8 @@ func (r *Recorder) trial(ctx context.Context, c *suite.Case) (_ *runs.Run, endpo
 	talk.session.Unattended = true
 	end := talk.hold(ctx)
 	run := talk.session.Run(r.Client.Model, end)
-	if run.Reply = talk.reply; stage != nil && !end.Incomplete() {
+	run.Reply = talk.reply
+	if stage != nil && !end.Incomplete() {
 		run.Page, err = stage.Seen()
 	}
 	if end == runs.Interrupted && run.Steps == nil {
@@ -106,24 +107,28 @@ func (c *conversation) hold(ctx context.Context) runs.End {
 	if c.System != "" {
 		c.messages = append(c.messages, message("system", c.System))
 	}
-	if c.messages = append(c.messages, earlierTurns(c.session.Case.Messages)...); c.session.Case.Prompt != "" {
+	c.messages = append(c.messages, earlierTurns(c.session.Case.Messages)...)
+	if c.session.Case.Prompt != "" {
 		c.messages = append(c.messages, message("user", c.session.Case.Prompt))
 	}
 	for {
 		answer, err := c.Client.complete(ctx, c.messages, functions(c.session.Tools()))
 		if ctx.Err() != nil {
 			return runs.Interrupted
-		} else if c.endpointErr = err; err != nil {
+		} else if err != nil {
+			c.endpointErr = err
 			return runs.EndpointError
 		}
 		calls := answer.Get("tool_calls").Items()
 		c.messages, c.reply = append(c.messages, answer), transcript.TextOf(answer.Get("content"))
 		for _, call := range calls {
-			if c.calls++; c.calls > c.MaxSteps {
+			c.calls++
+			if c.calls > c.MaxSteps {
 				return runs.StepLimit
 			}
 			step, err := c.session.Call(call.At("function", "name").Str(), transcript.Arguments(call.At("function", "arguments")))
-			if c.fault = err; err != nil {
+			c.fault = err
+			if err != nil {
 				return runs.Interrupted
 			}
 			c.messages = append(c.messages, message("tool", live.Answer(step).Text()).With("tool_call_id", call.Get("id")))

@@ -79,7 +79,8 @@ func (a *app) checkCommand() *cli.Command {
 			}
 			step, stop := a.progress("runs graded", 0)
 			result, err := settings.Check(project.Options{Loader: a.loader(ctx, command), Against: command.String("against"), Detail: detail(command), Progress: step})
-			if stop(); err != nil {
+			stop()
+			if err != nil {
 				return err
 			}
 			defer result.Close()

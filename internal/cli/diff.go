@@ -104,7 +104,8 @@ func (a *app) compare(ctx context.Context, command *cli.Command) error {
 	step, stop := a.progress("runs graded", 0)
 	in.Progress = step
 	result, err := compare.Run(in)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return err
 	}
 	return a.report(command, report.Compare(result), result.Verdict != compare.Regressed)

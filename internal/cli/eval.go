@@ -123,7 +123,8 @@ func (a *app) eval(ctx context.Context, command *cli.Command) error {
 	step, stop := a.progress("runs graded", 0)
 	opts.Progress = step
 	result, err := eval.Run(s, opts)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return err
 	}
 	defer result.Close()

@@ -124,7 +124,8 @@ func lintSettings(command *cli.Command, loader load.Loader, settings lint.Config
 		settings.Strict = command.String("preset") == "strict"
 	}
 	settings.FailOn = cmp.Or(lint.Severity(command.String("fail-on")), settings.FailOn)
-	if settings.BaselinePath = cmp.Or(command.String("baseline"), settings.BaselinePath); command.IsSet("write-baseline") {
+	settings.BaselinePath = cmp.Or(command.String("baseline"), settings.BaselinePath)
+	if command.IsSet("write-baseline") {
 		return settings, nil
 	}
 	return project.WithBaseline(loader.Store, settings)

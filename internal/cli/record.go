@@ -70,7 +70,8 @@ func (a *app) record(ctx context.Context, command *cli.Command) error {
 		var saved, failed int
 		var lastFailure error
 		recorder.Save = func(run runs.Run, why error) error {
-			if step(); why != nil {
+			step()
+			if why != nil {
 				failed, lastFailure = failed+1, why
 			}
 			saved++

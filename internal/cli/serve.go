@@ -65,7 +65,8 @@ func (a *app) serveCommand() *cli.Command {
 		Action: func(ctx context.Context, command *cli.Command) error {
 			serve := a.serveWorkbench
 			if command.Bool("mcp") {
-				if serve = a.serveMCP; !command.IsSet("case") || !command.IsSet("out") {
+				serve = a.serveMCP
+				if !command.IsSet("case") || !command.IsSet("out") {
 					return usage(command, "--mcp needs --case and --out")
 				}
 			}

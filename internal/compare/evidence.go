@@ -77,7 +77,8 @@ func (s *sheet) file() {
 		}
 		c := &Case{ID: now.ID, MustPass: now.MustPass, Old: was.Totals, New: now.Totals, Broke: s.broke[now.ID]}
 		if c.Dropped() {
-			if c.Causes, c.Failure = s.causes(c.ID, s.Method), s.firstBreak[c.ID]; c.Failure == "" && now.Failures != nil {
+			c.Causes, c.Failure = s.causes(c.ID, s.Method), s.firstBreak[c.ID]
+			if c.Failure == "" && now.Failures != nil {
 				c.Failure = now.Failures[0].Message
 			}
 		}

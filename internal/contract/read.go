@@ -124,7 +124,8 @@ func (r reader) add(node *value.Value) {
 func (r reader) addTool(node *value.Value, dialect Dialect) {
 	t := &Tool{Node: node, Name: node.Get("name").Str(), Description: node.Get("description").Str()}
 	t.SchemaKey, t.Dialect = findSchema(node)
-	if t.Dialect = max(t.Dialect, dialect); node.Get("title") != nil || node.Get("annotations") != nil {
+	t.Dialect = max(t.Dialect, dialect)
+	if node.Get("title") != nil || node.Get("annotations") != nil {
 		t.Dialect = WebMCP // no provider's format has these, so another key for the schema is a slip
 	}
 	t.Schema = schema.New(inputSchema(t))

@@ -140,7 +140,8 @@ func (d *toolDiff) add(kind string, level Level, was, is *value.Value, format st
 	// The letter keeps YAML from reading the digest as a number.
 	c.From = "d" + value.List(value.Str(kind), was, is).Digest()[:11]
 	if d.new != nil {
-		if c.pos = cmp.Or(c.pos, d.new.Node.Pos()); d.new.Name != t.Name {
+		c.pos = cmp.Or(c.pos, d.new.Node.Pos())
+		if d.new.Name != t.Name {
 			c.NewTool = d.new.Name
 		}
 	}

@@ -72,7 +72,8 @@ func (d *toolDiff) acceptance(oldRules, newRules *value.Value) {
 		if strings.HasPrefix(first.Message, "is required") {
 			kind = "param-required"
 		} else if first.Message == "is not a known parameter" {
-			if kind = "object-closed"; d.old.SchemaAt(first.Path) != nil {
+			kind = "object-closed"
+			if d.old.SchemaAt(first.Path) != nil {
 				kind = "param-removed"
 			}
 		}

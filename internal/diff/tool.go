@@ -98,7 +98,8 @@ func (d *toolDiff) hints() {
 			continue
 		}
 		c := d.add("hint-changed", Review, value.Str(name), is.Get(name), "%s changed from %t to %t", name, before, after)
-		if c.Wording = true; name == contract.ReadOnlyHint && after || (name == contract.UntrustedHint || name == contract.ConsequentialHint) && !after {
+		c.Wording = true
+		if name == contract.ReadOnlyHint && after || (name == contract.UntrustedHint || name == contract.ConsequentialHint) && !after {
 			c.Kind, c.Weakened, c.Message = "hint-weakened", true, c.Message+", so agents will take less care"
 		}
 	}

@@ -74,7 +74,8 @@ func Run(s *suite.Suite, opts Options) (*Report, error) {
 	}
 	collect := func(g graded) {
 		tallies[g.Source].Add(g.Result, opts.SkipStale)
-		if report.Runs.add(g.json); opts.Detail == AllInMemory {
+		report.Runs.add(g.json)
+		if opts.Detail == AllInMemory {
 			report.Results = append(report.Results, g.Result)
 		}
 		if opts.Progress != nil {

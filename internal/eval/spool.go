@@ -33,7 +33,8 @@ func (s *Spool) add(line []byte) {
 	if s.err != nil {
 		return
 	}
-	if s.recent.Write(line); s.recent.Len() < spoolInMemory {
+	s.recent.Write(line)
+	if s.recent.Len() < spoolInMemory {
 		return
 	}
 	if s.file == nil {

@@ -71,7 +71,8 @@ type sums struct {
 }
 
 func (s *sums) add(r *suite.Result) {
-	if s.Runs++; r.Passed {
+	s.Runs++
+	if r.Passed {
 		s.Passed++
 	}
 	s.score += *r.Score

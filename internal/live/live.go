@@ -103,7 +103,8 @@ func (s *Session) mockOutput(e *replay.Entry) *value.Value {
 		return value.EmptyObject
 	}
 	output := s.mocks[i].Node.Get("mockOutput")
-	if s.mocks = slices.Delete(s.mocks, i, i+1); output == nil {
+	s.mocks = slices.Delete(s.mocks, i, i+1)
+	if output == nil {
 		return value.EmptyObject
 	}
 	return output
@@ -145,7 +146,8 @@ func (s *Session) playCues(turnOver bool) {
 			return
 		}
 		cue := s.waiting[i]
-		if s.waiting = slices.Delete(s.waiting, i, i+1); cue.Do != "" {
+		s.waiting = slices.Delete(s.waiting, i, i+1)
+		if cue.Do != "" {
 			s.act(cue.Do, cue.Args)
 		}
 		if cue.Say != "" {

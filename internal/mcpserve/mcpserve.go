@@ -67,7 +67,8 @@ func (s *server) watch(next mcp.MethodHandler) mcp.MethodHandler {
 		call, isCall := request.(*mcp.CallToolRequest)
 		s.mutex.Lock()
 		if from, ok := request.(interface{ ClientInfo() *mcp.Implementation }); ok && (isCall || method == "tools/list") {
-			if s.visit.Engaged = true; from.ClientInfo() != nil {
+			s.visit.Engaged = true
+			if from.ClientInfo() != nil {
 				s.visit.Client = from.ClientInfo().Name + " " + from.ClientInfo().Version
 			}
 		}
@@ -113,7 +114,8 @@ func (s *server) offer() (err error) {
 	now := map[string]bool{}
 	for _, declaration := range s.session.Tools() {
 		name := declaration.Get("name").Str()
-		if now[name] = true; !s.offered[name] {
+		now[name] = true
+		if !s.offered[name] {
 			s.AddTool(toolFor(declaration), s.call)
 		}
 	}

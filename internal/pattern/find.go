@@ -135,7 +135,8 @@ func advance(machine *syntax.Prog, threads []uint32, last, r rune) []uint32 {
 	visited := make([]bool, len(machine.Inst))
 	for pending := append(slices.Clone(threads), uint32(machine.Start)); len(pending) > 0; {
 		pc := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; visited[pc] {
+		pending = pending[:len(pending)-1]
+		if visited[pc] {
 			continue
 		}
 		visited[pc] = true

@@ -24,7 +24,8 @@ func tokens(source string) iter.Seq[token] {
 			}
 			t := token{source[:size], source, inClass}
 			inClass = t.text == "[" || inClass && t.text != "]"
-			if source = source[size:]; !yield(t) {
+			source = source[size:]
+			if !yield(t) {
 				return
 			}
 		}

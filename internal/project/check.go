@@ -95,7 +95,8 @@ func (c *Config) checkSuite(s *Suite, base *revision, opts Options) (*SuiteRepor
 	if err == nil {
 		subject.ResultSizes = ResultSizes(loaded)
 	}
-	if report.Lint = lint.Run(subject); err != nil {
+	report.Lint = lint.Run(subject)
+	if err != nil {
 		return report, err
 	}
 	if err := base.compare(c, s, loaded, report); err != nil || s.Cases == nil {

@@ -71,7 +71,8 @@ func Load(store source.Store, path string) (*Config, error) {
 	for _, node := range f.Root.Get("suites").Items() {
 		s := readSuite(f, node)
 		s.Accept = append(acceptances(node.Get("accept"), problems), c.Accept...)
-		if s.Lint = c.Lint.With(node.Get("lint"), problems); s.ID != "" && c.Suite(s.ID) != nil {
+		s.Lint = c.Lint.With(node.Get("lint"), problems)
+		if s.ID != "" && c.Suite(s.ID) != nil {
 			problems.Add(node.Get("id").Pos(), "the id %q is taken by an earlier suite", s.ID)
 		}
 		if s.Cases == nil && s.Runs != nil {

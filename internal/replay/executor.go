@@ -138,7 +138,8 @@ func (x *Executor) checkAndApply(t *boundTool, e *Entry) error {
 }
 
 func (x *Executor) act(e *Entry) {
-	if e.Effect = e.Person; x.Domain == nil {
+	e.Effect = e.Person
+	if x.Domain == nil {
 		return
 	}
 	described := x.Domain.Describe()
@@ -171,7 +172,8 @@ func (t *boundTool) input(args *value.Value) *value.Value {
 	if !t.direct || slices.ContainsFunc(args.Members(), t.ignores) {
 		members := make([]value.Member, len(t.supplies))
 		for i, b := range t.supplies {
-			if members[i] = value.Field(b.Input, b.Const); b.Const == nil {
+			members[i] = value.Field(b.Input, b.Const)
+			if b.Const == nil {
 				members[i].Value = args.At(b.From...)
 			}
 		}

@@ -16,7 +16,8 @@ func Audit(r *audit.Report) View {
 		slices.SortStableFunc(cases, func(a, b audit.Case) int { return b.Survived - a.Survived })
 		rows := [][]string{{"case", "caught", "survived", "harmless"}}
 		for i, c := range cases {
-			if harmful += c.Caught + c.Survived; i < d.shown(len(cases), casesShown) {
+			harmful += c.Caught + c.Survived
+			if i < d.shown(len(cases), casesShown) {
 				rows = append(rows, []string{c.ID, strconv.Itoa(c.Caught), strconv.Itoa(c.Survived), strconv.Itoa(c.Harmless)})
 			}
 		}

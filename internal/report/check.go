@@ -83,7 +83,8 @@ func (d *Doc) overview(r *project.Report) {
 	for _, s := range r.Suites {
 		row := []string{s.ID, passFail(s.Passed), "", "", "", "", "", ""}
 		if l := s.Lint; l != nil {
-			if row[2], row[3] = text.Number(l.Tools), "clean"; l.Errors+l.Warnings > 0 {
+			row[2], row[3] = text.Number(l.Tools), "clean"
+			if l.Errors+l.Warnings > 0 {
 				row[3] = text.Count(l.Errors, "error") + ", " + text.Count(l.Warnings, "warning")
 			}
 		}

@@ -92,7 +92,8 @@ type testFailure struct {
 // add records a test, which failed if there are reasons.
 func (s *testSuite) add(name string, reasons ...string) {
 	c := testCase{Name: name, Class: s.Name}
-	if s.Tests++; len(reasons) > 0 {
+	s.Tests++
+	if len(reasons) > 0 {
 		s.Failures++
 		c.Failure = &testFailure{reasons[0], strings.Join(reasons, "\n")}
 	}

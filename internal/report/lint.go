@@ -61,7 +61,8 @@ func (d *Doc) lint(r *lint.Report) {
 	counts := map[string]int{}
 	var errors, rest []lint.Finding
 	for _, f := range findings {
-		if counts[f.Rule]++; f.Severity == lint.Error && len(errors) < shown {
+		counts[f.Rule]++
+		if f.Severity == lint.Error && len(errors) < shown {
 			errors = append(errors, f)
 		} else if f.Severity != lint.Error && len(rest) < shown {
 			rest = append(rest, f)

@@ -25,7 +25,8 @@ func writeMarkdown(w io.Writer, v View, opts Options) error {
 	if !opts.Verbose {
 		m.limit = commentLimit
 	}
-	if v.describe(&Doc{opts, m}); m.cut {
+	v.describe(&Doc{opts, m})
+	if m.cut {
 		m.out.WriteString("\nThe rest does not fit in a comment; --verbose shows all.\n")
 	}
 	_, err := io.WriteString(w, strings.TrimLeft(m.out.String(), "\n"))
@@ -62,7 +63,8 @@ func escape(s string) string {
 }
 
 func (m *markdown) write(s string) {
-	if m.cut = m.cut || m.limit > 0 && m.out.Len()+len(s) > m.limit; !m.cut {
+	m.cut = m.cut || m.limit > 0 && m.out.Len()+len(s) > m.limit
+	if !m.cut {
 		m.out.WriteString(s)
 	}
 }
@@ -127,7 +129,8 @@ func (m *markdown) findings(findings []lint.Finding) {
 func (m *markdown) fold(title string, inside func()) {
 	// Markdown is not read inside the summary, so it takes HTML's escapes.
 	title = strings.NewReplacer("&", "&amp;", "<", "&lt;", "@", "@&#8203;").Replace(text.Printable(title))
-	if m.block("<details><summary>" + title + "</summary>"); !m.cut {
+	m.block("<details><summary>" + title + "</summary>")
+	if !m.cut {
 		inside()
 		m.out.WriteString("\n</details>\n")
 		m.inList = false

@@ -91,7 +91,8 @@ func (d *Doc) story(ledger suite.Ledger, narrator domain.Narrator) {
 			if j == 0 {
 				passage.Text = fmt.Sprintf("Step %d. %s", e.Number, passage.Text)
 			}
-			if d.out.line(plain, passage.Text); passage.Table != nil {
+			d.out.line(plain, passage.Text)
+			if passage.Table != nil {
 				d.out.table(passage.Table)
 			}
 		}

@@ -39,7 +39,8 @@ var (
 const bold = "1"
 
 func (t *terminal) paint(code, s string) string {
-	if s = text.Printable(s); !t.colour || code == "" {
+	s = text.Printable(s)
+	if !t.colour || code == "" {
 		return s
 	}
 	return "\x1b[" + code + "m" + s + "\x1b[0m"
@@ -60,7 +61,8 @@ func (t *terminal) gap() {
 }
 
 func (t *terminal) heading(level int, s string) {
-	if t.gap(); level == 1 {
+	t.gap()
+	if level == 1 {
 		s = "== " + s + " =="
 	}
 	t.print(t.paint(bold, s))
@@ -127,7 +129,8 @@ func (t *terminal) fold(title string, inside func()) {
 
 func (t *terminal) verdict(passed bool, s string, body func()) {
 	body()
-	if t.gap(); passed {
+	t.gap()
+	if passed {
 		t.print(t.paint(bold+";"+toneCodes[good], "PASS"), " ", text.Printable(s))
 	} else {
 		t.print(t.paint(bold+";"+toneCodes[bad], "FAIL"), " ", text.Printable(s))

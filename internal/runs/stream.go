@@ -100,14 +100,16 @@ func eachIn[T any](from Files, path string, work func(*Run) (T, error), collect 
 	var problems []error
 	stopped := false
 	for b := range inOrder {
-		if <-b.done; stopped {
+		<-b.done
+		if stopped {
 			continue
 		}
 		for _, result := range b.results {
 			collect(result)
 		}
 		problems = append(problems, b.problems...)
-		if stopped = b.hopeless || len(problems) >= maxProblems; stopped {
+		stopped = b.hopeless || len(problems) >= maxProblems
+		if stopped {
 			problems = problems[:min(len(problems), maxProblems)]
 			close(stop)
 		}
@@ -125,7 +127,8 @@ func split(r io.Reader, emit func(text string, firstLine int) bool) error {
 		size, err := io.CopyN(&pending, r, batchSize)
 		whole := pending.Len()
 		if err == nil {
-			if whole = bytes.LastIndexByte(pending.Bytes()[whole-int(size):], '\n') + 1; whole > 0 {
+			whole = bytes.LastIndexByte(pending.Bytes()[whole-int(size):], '\n') + 1
+			if whole > 0 {
 				whole += pending.Len() - int(size)
 			}
 		} else if !errors.Is(err, io.EOF) {
@@ -135,7 +138,8 @@ func split(r io.Reader, emit func(text string, firstLine int) bool) error {
 		if text != "" && !emit(text, line) || err != nil {
 			return nil
 		}
-		if line += strings.Count(text, "\n"); pending.Len() > source.MaxFileSize {
+		line += strings.Count(text, "\n")
+		if pending.Len() > source.MaxFileSize {
 			return fmt.Errorf("line %d is %w", line, source.ErrTooLarge)
 		}
 	}
@@ -145,7 +149,8 @@ func (b *batch[T]) process(path string, parser *value.Parser, keepValues bool, w
 	number := b.firstLine - 1
 	for line := range strings.Lines(b.text) {
 		// Joining files with cat leaves their byte order marks at the starts of lines.
-		if number, line = number+1, strings.TrimPrefix(line, "\ufeff"); strings.TrimSpace(line) == "" {
+		number, line = number+1, strings.TrimPrefix(line, "\ufeff")
+		if strings.TrimSpace(line) == "" {
 			continue
 		}
 		if !keepValues {

@@ -48,7 +48,8 @@ var drafts = map[string]Draft{
 
 func draftOf(root *value.Value) (draft Draft, named bool) {
 	_, name, _ := strings.Cut(root.Get("$schema").Str(), "://json-schema.org/")
-	if draft, named = drafts[strings.TrimSuffix(name, "#")]; named {
+	draft, named = drafts[strings.TrimSuffix(name, "#")]
+	if named {
 		return draft, true
 	}
 	return Draft2020, false

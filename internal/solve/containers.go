@@ -71,7 +71,8 @@ func onlyFound(v *value.Value, answer Answer) (*value.Value, Answer) {
 // lastDistinctIndex is the index from which all items have the same rules.
 func (sh shape) lastDistinctIndex() (last int) {
 	for _, rule := range slices.Concat(sh.items, sh.someItems) {
-		if last = max(last, rule.from); rule.to != math.MaxInt {
+		last = max(last, rule.from)
+		if rule.to != math.MaxInt {
 			last = max(last, rule.to)
 		}
 	}
@@ -143,7 +144,8 @@ func (s *solver) placeKey(sh shape) (*value.Value, Answer) {
 	fresh := slices.DeleteFunc(freshKeys(len(used)+1), func(key string) bool { return used[key] })[0]
 	keys := push(mentioned, fresh)
 	var query pattern.Query
-	if query.MinLength, query.MaxLength = 1, -1; rule.matches != nil {
+	query.MinLength, query.MaxLength = 1, -1
+	if rule.matches != nil {
 		query.Match = []*pattern.Pattern{rule.matches}
 	} else {
 		query.Avoid = patternsOf(rule.owner)

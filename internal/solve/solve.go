@@ -144,7 +144,8 @@ type choice []way
 // expand takes in the goals that hold, then the choices, and last the goals
 // that fail, when most is known.
 func (s *solver) expand(sh shape, pending []goal, choices []choice) (*value.Value, Answer) {
-	if s.steps++; s.steps > maxSteps {
+	s.steps++
+	if s.steps > maxSteps {
 		return nil, Undecided
 	}
 	var failing []goal

@@ -40,7 +40,8 @@ func (f *File) after(m mark, passed string) mark {
 }
 
 func (f *File) index() {
-	if f.lineEnd = "\n"; !strings.Contains(f.Text, f.lineEnd) {
+	f.lineEnd = "\n"
+	if !strings.Contains(f.Text, f.lineEnd) {
 		f.lineEnd = "\r"
 	}
 	f.marks = append(make([]mark, 0, len(f.Text)/stride+1), mark{1, 1})

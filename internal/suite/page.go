@@ -38,7 +38,8 @@ func (c *Case) pageMark(seen *value.Value) (mark grade.Mark, err error) {
 			if observed.Get("selector").Str() != check.Selector {
 				continue
 			}
-			if message = ""; !check.Expect.Match(observed) {
+			message = ""
+			if !check.Expect.Match(observed) {
 				message = check.Expect.Mismatches(observed)[0].String()
 			}
 		}

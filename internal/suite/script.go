@@ -53,7 +53,8 @@ func (c *Case) resolve(written []cases.Step) (steps []replay.Step, err error) {
 }
 
 func (c *Case) callFor(w cases.Step) (step replay.Step, err error) {
-	if step = (replay.Step{Tool: w.Tool + w.Effect, Person: w.Person, Args: w.Args}); w.Effect != "" && c.suite.Contract != nil {
+	step = (replay.Step{Tool: w.Tool + w.Effect, Person: w.Person, Args: w.Args})
+	if w.Effect != "" && c.suite.Contract != nil {
 		step, err = c.suite.CallFor(w.Effect, w.Args)
 	}
 	if w.Error != "" {

@@ -46,7 +46,8 @@ func Clip(s string, limit int) string {
 	}
 	count, cut := 0, 0
 	for i := range s {
-		if count++; count == limit {
+		count++
+		if count == limit {
 			cut = i
 		} else if count > limit {
 			return s[:cut] + "…"

@@ -89,7 +89,8 @@ func fromReport(report *value.Value, caseID string) (all []runs.Run) {
 			positions[trial]++
 			name := cmp.Or(row.At("test", "name").Str(), fmt.Sprint(positions[trial]))
 			key := fmt.Sprint(trial, " ", name)
-			if names[key]++; names[key] > 1 { // as the cases' loader tells namesakes apart
+			names[key]++
+			if names[key] > 1 { // as the cases' loader tells namesakes apart
 				name = fmt.Sprintf("%s#%d", name, names[key])
 			}
 			all = append(all, runs.Run{ID: fmt.Sprintf("%s-%d", name, trial), Case: cmp.Or(caseID, name), Source: runs.Agent, Agent: report.At("config", "model").Str()})
@@ -98,7 +99,8 @@ func fromReport(report *value.Value, caseID string) (all []runs.Run) {
 		if tool := response.Get("functionName").Str(); tool != "" {
 			run.Steps = append(run.Steps, replay.Step{Tool: tool, Args: response.Get("args").Or(value.EmptyObject), Result: response.Get("result")})
 		}
-		if run.Reply = cmp.Or(response.Get("text").Str(), run.Reply); row.Get("outcome").Str() == "error" {
+		run.Reply = cmp.Or(response.Get("text").Str(), run.Reply)
+		if row.Get("outcome").Str() == "error" {
 			run.End = runs.EndpointError // the report keeps no calls of such a run
 		}
 	}

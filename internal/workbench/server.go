@@ -122,7 +122,8 @@ func (w *Workbench) command(byPerson bool, do func(body *value.Value) (*value.Va
 			return
 		}
 		answer, err := do(body)
-		if w.publish(); err != nil {
+		w.publish()
+		if err != nil {
 			http.Error(out, err.Error(), http.StatusConflict)
 			return
 		}

@@ -104,7 +104,8 @@ func (t *trial) action(effect *domain.Effect, result *suite.Result) action {
 	}
 	for _, cue := range t.Case.Person {
 		if cue.Do == effect.Name {
-			if a.Args, a.Say, done = cue.Args.Or(a.Args), cue.Say, done-1; done < 0 {
+			a.Args, a.Say, done = cue.Args.Or(a.Args), cue.Say, done-1
+			if done < 0 {
 				return a
 			}
 		}
