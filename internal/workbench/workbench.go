@@ -143,7 +143,10 @@ func (w *Workbench) snapshot() snapshot {
 	s := snapshot{Version: w.version, Epoch: w.epoch, Saving: w.opts.Save != nil}
 	if w.trial == nil {
 		s.Tools, s.Design = ownTools().Contract.Declarations().Items(), w.design.view
-	} else if s.Live = new(w.trial.describe()); w.running() {
+		return s
+	}
+	s.Live = new(w.trial.describe())
+	if w.running() {
 		s.Tools = w.trial.Tools()
 	}
 	return s
