@@ -82,6 +82,8 @@ func (r *yamlReader) syntaxError(err error) {
 		message += "; this line or the last has a no-break space (U+00A0) where YAML needs a plain one"
 	case strings.Contains(message, "cannot start any token"):
 		line, message = max(line, 1), message+"; indent with spaces, not tabs, and quote text that starts with @, % or `"
+	case strings.Contains(message, "exceeded max depth"):
+		message = value.ErrTooDeep.Error()
 	case strings.Contains(message, "mapping values are not allowed"):
 		line, message = max(line, 1), message+`; check the indentation, and quote text that holds ": "`
 	case strings.Contains(message, "did not find expected ','"):
