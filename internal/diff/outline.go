@@ -15,8 +15,10 @@ type outlineWalk struct {
 	*toolDiff
 	seen map[visit]bool
 	gone map[value.Member]bool
-	// breaks is set if some call is known to fail, and explained once a parameter was added or removed.
-	breaks, explained bool
+	// refusals are the changes that make some call fail, or may.
+	refusals []Change
+	// explained is set once a parameter was added or removed.
+	explained bool
 	// Within one branch of a union, only what the union as a whole hid is news.
 	inBranch, skipNotes bool
 }
@@ -30,7 +32,7 @@ type visit struct {
 func (w *outlineWalk) compare(path value.Path, was, is []*value.Value) {
 	oldFacets, newFacets := w.old.Schema.Facets(was...), w.new.Schema.Facets(is...)
 	at := visit{cmp.Or(oldFacets...), cmp.Or(newFacets...), len(oldFacets), len(newFacets)}
-	if oldFacets == nil || newFacets == nil && w.breaks || w.seen[at] {
+	if oldFacets == nil || newFacets == nil && len(w.refusals) > 0 || w.seen[at] {
 		return
 	}
 	w.seen[at] = true
@@ -66,11 +68,15 @@ func (w *outlineWalk) compareBranches(path value.Path, was, is []*value.Value, r
 	}
 }
 
-func (w *outlineWalk) compareFacets(path value.Path, was, is []*value.Value) {
+func (w *outlineWalk) compareNotes(name string, was, is []*value.Value) {
 	for _, note := range []string{"description", "title", "default", "examples", "deprecated"} {
-		if !w.skipNotes {
-			w.wording(note+"-changed", "the "+note+" of "+cmp.Or(path.String(), "the input"), said(was, note), said(is, note))
-		}
+		w.wording(note+"-changed", "the "+note+" of "+name, said(was, note), said(is, note))
+	}
+}
+
+func (w *outlineWalk) compareFacets(path value.Path, was, is []*value.Value) {
+	if !w.skipNotes {
+		w.compareNotes(cmp.Or(path.String(), "the input"), was, is)
 	}
 	oldProperties, newProperties := schema.PropertiesOf(was), schema.PropertiesOf(is)
 	for _, key := range oldProperties.Keys() {
@@ -102,10 +108,13 @@ func (w *outlineWalk) removed(path value.Path, property value.Member) {
 	}
 }
 
+// asInWitness spells "any item" and "any key" as a witness has them.
+var asInWitness = strings.NewReplacer("[]", "[0]", "*", solve.FreshKey)
+
 // mentions reports whether a witness already speaks of the parameter.
 func (w *outlineWalk) mentions(path value.Path) bool {
-	spelt := strings.NewReplacer("[]", "[0]", "*", solve.FreshKey).Replace(path.String()) + " is "
-	return slices.ContainsFunc(w.changes, func(c Change) bool {
+	spelt := asInWitness.Replace(path.String()) + " is "
+	return slices.ContainsFunc(w.refusals, func(c Change) bool {
 		return c.Witness != nil && (strings.Contains(c.Message, " "+spelt) || strings.Contains(c.Message, "("+spelt))
 	})
 }

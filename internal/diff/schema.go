@@ -20,10 +20,9 @@ func (d *toolDiff) schemas() {
 	if !value.Equal(oldRules, newRules) {
 		d.acceptance(oldRules, newRules)
 	}
-	breaks := len(d.changes) > first
-	w := outlineWalk{toolDiff: d, seen: map[visit]bool{}, gone: map[value.Member]bool{}, breaks: breaks}
+	w := outlineWalk{toolDiff: d, seen: map[visit]bool{}, gone: map[value.Member]bool{}, refusals: d.changes[first:]}
 	w.compare(nil, []*value.Value{was.Root}, []*value.Value{is.Root})
-	if !breaks && !w.explained && !value.Equal(oldRules, newRules) {
+	if len(w.refusals) == 0 && !w.explained && !value.Equal(oldRules, newRules) {
 		d.add("schema-compatible", Safe, oldRules, newRules, "the schema changed, and still accepts every call that it did").pos = is.Root.Pos()
 	}
 }

@@ -190,9 +190,7 @@ func (s *Schema) Facets(nodes ...*value.Value) []*value.Value {
 			return
 		}
 		facets = append(facets, node)
-		if ref := node.Get("$ref"); ref != nil {
-			add(s.Resolve(ref.Str()))
-		}
+		add(s.target(node))
 		for _, m := range node.Members() {
 			switch k := keywords[m.Key]; {
 			case !k.inPlace || m.Key == "not":

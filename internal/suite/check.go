@@ -156,8 +156,9 @@ func (k checker) toolArgs(t *contract.Tool, node, args *value.Value) {
 	for _, item := range args.Items() {
 		k.toolArgs(t, node.Get("items"), item)
 	}
-	declared := t.Schema.Properties(node)
-	named := args.Without(slices.DeleteFunc(args.Keys(), func(key string) bool { return !schema.TakesUnlisted(t.Schema.Facets(node), key) })...)
+	facets := t.Schema.Facets(node)
+	declared := schema.PropertiesOf(facets)
+	named := args.Without(slices.DeleteFunc(args.Keys(), func(key string) bool { return !schema.TakesUnlisted(facets, key) })...)
 	effect := k.contract.EffectOf(t)
 	switch atRoot := node == t.Schema.Root; {
 	case declared == nil && !atRoot:

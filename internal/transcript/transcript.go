@@ -30,10 +30,10 @@ func Read(path, content, caseID string) ([]runs.Run, error) {
 	problems, name := f.Problems(), strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	for i, parts := range transcriptsIn(items) {
 		var c collector
-		c.read(value.List(parts...))
-		transcript := value.List(parts...).Index(0)
-		if !isWholeTranscript(transcript) {
-			transcript = value.List(parts...)
+		transcript := value.List(parts...)
+		c.read(transcript)
+		if first := transcript.Index(0); isWholeTranscript(first) {
+			transcript = first // it holds the id and the case
 		}
 		run := runs.Run{
 			ID: cmp.Or(label(transcript.Get("id")), fmt.Sprintf("%s-%d", name, i+1)), Case: cmp.Or(caseID, label(transcript.Get("case"))),
