@@ -162,7 +162,7 @@ var requiredUndeclared = &Rule{
 				owner = owner.Parent
 			}
 			declared := t.Schema.Properties(owner.Value)
-			isMap := owner.Get("patternProperties") != nil || owner.Get("additionalProperties").Len() > 0
+			isMap := schema.TakesUnlisted([]*value.Value{owner.Value}, name.Str())
 			// A definition may be only a part of the object that uses it.
 			isPart := (owner.Keyword == "$defs" || owner.Keyword == "definitions") && declared == nil
 			if declared.Get(name.Str()) == nil && !isMap && !isPart {

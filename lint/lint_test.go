@@ -99,7 +99,8 @@ var nearMisses = map[string]struct{ loud, quiet []string }{
 			param("p", "{type: string, pattern: '^[A-Z]{3}$', maxLength: 2}"), param("p", "{type: string, const: 1}"), param("p", "{items: {enum: []}}")},
 		[]string{param("p", "{type: number, exclusiveMinimum: 1, exclusiveMaximum: 2}"), param("p", "{type: string, pattern: '^(?=a)', maxLength: 2}"), param("p", "{not: {}}")},
 	},
-	"required-undeclared": {nil, []string{param("p", "{properties: {a: {}}, anyOf: [{required: [a]}]}"), param("p", "{additionalProperties: {type: string}, required: [a]}")}},
+	"required-undeclared": {[]string{param("p", "{patternProperties: {'^x-': {}}, required: [a]}")}, []string{param("p", "{patternProperties: {'^x-': {}}, required: [x-a]}"),
+		param("p", "{properties: {a: {}}, anyOf: [{required: [a]}]}"), param("p", "{additionalProperties: {type: string}, required: [a]}")}},
 	"ref-broken": {
 		[]string{param("p", "{$ref: 'https://example.com/a.json'}"), param("p", "{allOf: [{$ref: '#/properties/p'}]}")},
 		[]string{param("p", "{type: array, items: {$ref: '#/properties/p'}}")},
