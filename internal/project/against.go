@@ -147,6 +147,13 @@ func fingerprints(store source.Store, paths []string, of *suite.Suite) (map[runP
 	}, func(sum runPrint) { counts[sum]++ })
 }
 
+// inherited reports whether one of today's suites is compared with old's contract.
+func (r *revision) inherited(now *Config, old *Suite) bool {
+	heir := now.SuiteOf(old.Contract)
+	was := r.counterpart(now, heir)
+	return heir.ID != "" && was != nil && was.Contract == old.Contract
+}
+
 // removed reports each suite that is gone as the loss of all its tools, unless
 // another suite now has its contract.
 func (r *revision) removed(now *Config) (reports []*SuiteReport, err error) {
@@ -154,9 +161,7 @@ func (r *revision) removed(now *Config) (reports []*SuiteReport, err error) {
 		return nil, nil
 	}
 	for _, old := range r.config.Suites {
-		heir := now.SuiteOf(old.Contract)
-		inherited := heir.ID != "" && r.counterpart(now, heir).Contract == old.Contract
-		if now.Suite(old.ID) != nil || inherited || source.IsURL(old.Contract) {
+		if now.Suite(old.ID) != nil || r.inherited(now, old) || source.IsURL(old.Contract) {
 			continue
 		}
 		before, err := r.loader.Contract(old.Contract, old.Domain)
