@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"toolpact/internal/source"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
 )
 
 // writeInputs grows the shipped contracts and recorded runs to the sizes that are timed.

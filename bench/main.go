@@ -15,7 +15,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"toolpact/internal/text"
+	"toolpact/internal/data/text"
 )
 
 //go:embed peers

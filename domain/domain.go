@@ -9,9 +9,9 @@ import (
 	"slices"
 	"sync"
 
-	"toolpact/internal/schema"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // Domain is a description and a reducer. It must be safe for concurrent use.

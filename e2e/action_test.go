@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolpact/internal/source"
+	"toolpact/internal/data/source"
 )
 
 // mockGH lists $EARLIER as the comment to update, and logs what it is asked to write.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"toolpact/internal/runs"
+	"toolpact/internal/spec/runs"
 )
 
 var savedAs = map[string]func(string) string{

@@ -14,7 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"toolpact/internal/cli"
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in scripts and docs")

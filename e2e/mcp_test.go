@@ -12,7 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 func serveMCP(t *testing.T, example, contract, caseID string) (command *exec.Cmd, out string) {

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 func needBrowser(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 // endpoint serves a mock of a chat endpoint on loopback.

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"toolpact/internal/contract"
-	"toolpact/internal/format"
-	"toolpact/internal/scaffold"
-	"toolpact/internal/source"
-	"toolpact/internal/value"
+	"toolpact/internal/analysis/scaffold"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
+	"toolpact/internal/spec/format"
 )
 
 func TestTheRepositoryPassesItsOwnCheck(t *testing.T) {
@@ -68,17 +68,17 @@ func TestEditorSchemasAgreeWithTheFiles(t *testing.T) {
 
 // layers gives the direction of imports: a package may use only those of earlier rows.
 var layers = [][]string{
-	{"internal/value", "internal/text", "internal/parallel", "internal/atomicfile", "internal/pattern", "internal/gitrev", "schemas", "contracts", "evals"},
-	{"internal/source", "internal/schema"},
-	{"internal/format", "internal/solve", "domain"},
-	{"domain/ticket", "domain/clause", "domain/declared", "internal/contract"},
-	{"domain/builtin", "lint", "internal/diff", "internal/replay", "internal/export", "internal/scaffold"},
-	{"grade", "internal/runs", "internal/browser"},
-	{"internal/cases", "internal/transcript", "internal/capture"},
-	{"internal/suite"},
-	{"internal/load", "internal/eval", "internal/audit", "internal/surface", "internal/live"},
-	{"internal/compare", "internal/mcpserve", "internal/chat"},
-	{"internal/project"},
+	{"internal/data/value", "internal/data/text", "internal/data/parallel", "internal/data/atomicfile", "internal/data/pattern", "internal/spec/gitrev", "schemas", "contracts", "evals"},
+	{"internal/data/source", "internal/data/schema"},
+	{"internal/spec/format", "internal/data/solve", "domain"},
+	{"domain/ticket", "domain/clause", "domain/declared", "internal/spec/contract"},
+	{"domain/builtin", "lint", "internal/analysis/diff", "internal/run/replay", "internal/analysis/export", "internal/analysis/scaffold"},
+	{"grade", "internal/spec/runs", "internal/target/browser"},
+	{"internal/spec/cases", "internal/agent/transcript", "internal/analysis/capture"},
+	{"internal/run/suite"},
+	{"internal/spec/load", "internal/analysis/eval", "internal/analysis/audit", "internal/analysis/surface", "internal/run/live"},
+	{"internal/analysis/compare", "internal/agent/mcpserve", "internal/agent/chat"},
+	{"internal/analysis/project"},
 	{"internal/report"},
 	{"internal/workbench"},
 	{"internal/cli"},
@@ -103,7 +103,7 @@ func TestImportsGoOneWay(t *testing.T) {
 			switch {
 			case strings.HasPrefix(used, "toolpact/") && layerOf(used) >= layerOf(own):
 				t.Errorf("%s imports %s, which is not below it", own, used)
-			case used == "gopkg.in/yaml.v3" && own != "toolpact/internal/source":
+			case used == "gopkg.in/yaml.v3" && own != "toolpact/internal/data/source":
 				t.Errorf("%s reads YAML itself", own)
 			case isDomain && slices.Contains([]string{"os", "io", "net", "net/http", "math/rand", "math/rand/v2", "crypto/rand"}, used):
 				t.Errorf("%s imports %s, and a domain must be pure", own, used)

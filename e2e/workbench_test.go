@@ -15,8 +15,8 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
-	"toolpact/internal/browser"
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
+	"toolpact/internal/target/browser"
 )
 
 // workbench starts toolpact serve, and returns its address, the person's token, and a function that interrupts it.

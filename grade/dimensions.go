@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"toolpact/domain"
-	"toolpact/internal/replay"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/run/replay"
 )
 
 // judge makes the checks of each dimension for one run.

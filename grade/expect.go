@@ -4,9 +4,9 @@ package grade
 import (
 	"slices"
 
-	"toolpact/internal/replay"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/run/replay"
 )
 
 // Extra says which calls beyond the expected ones are let through.

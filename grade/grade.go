@@ -7,8 +7,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"toolpact/domain"
-	"toolpact/internal/pattern"
-	"toolpact/internal/replay"
+	"toolpact/internal/data/pattern"
+	"toolpact/internal/run/replay"
 )
 
 // Dimension is one of the seven things that a run is scored on.

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"toolpact/internal/pattern"
-	"toolpact/internal/schema"
-	"toolpact/internal/source"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/pattern"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // Matcher is an expectation for a value: objects match as subsets, arrays by

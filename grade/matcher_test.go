@@ -3,9 +3,9 @@ package grade
 import (
 	"testing"
 
-	"toolpact/internal/pattern"
-	"toolpact/internal/source"
-	"toolpact/internal/value"
+	"toolpact/internal/data/pattern"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
 )
 
 // Each row is an expectation, a value that fits it, and one that does not. An empty one is absent.

@@ -3,7 +3,7 @@ package grade
 import (
 	"slices"
 
-	"toolpact/internal/replay"
+	"toolpact/internal/run/replay"
 )
 
 // pairer pairs the leaves of a plan with the calls of one run.

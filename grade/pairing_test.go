@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"toolpact/domain"
-	"toolpact/internal/replay"
-	"toolpact/internal/source"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
+	"toolpact/internal/run/replay"
 )
 
 func matcher(t testing.TB, spec string) *Matcher {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/parallel"
-	"toolpact/internal/text"
+	"toolpact/internal/data/parallel"
+	"toolpact/internal/data/text"
 )
 
 var synonyms = map[string]string{

@@ -3,8 +3,8 @@ package lint
 import (
 	"strconv"
 
-	"toolpact/internal/source"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
 )
 
 // Baseline is findings that are let stand, so that an old contract can adopt the linter.

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"toolpact/internal/source"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // Config is the linter's settings. The zero Config is the default.

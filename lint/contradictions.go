@@ -3,10 +3,10 @@ package lint
 import (
 	"slices"
 
-	"toolpact/internal/schema"
-	"toolpact/internal/solve"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/solve"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // judged returns what judge says of n. A node with no references is judged on

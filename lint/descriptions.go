@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"toolpact/internal/schema"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 const goodDescription = "name: list_orders\ndescription: Lists the visitor's open orders, newest first. Returns ids and totals."

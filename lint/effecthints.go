@@ -2,8 +2,8 @@ package lint
 
 import (
 	"toolpact/domain"
-	"toolpact/internal/contract"
-	"toolpact/internal/text"
+	"toolpact/internal/data/text"
+	"toolpact/internal/spec/contract"
 )
 
 // hintRule returns the check that a hint has the wanted value wherever the effect calls for it.

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"toolpact/domain"
-	"toolpact/internal/contract"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
 )
 
 // ticketTool returns an example contract of one tool on the ticket domain.

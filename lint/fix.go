@@ -3,7 +3,7 @@ package lint
 import (
 	"strings"
 
-	"toolpact/internal/source"
+	"toolpact/internal/data/source"
 )
 
 // Fixable returns the findings that have a fix, by file.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/contract"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
 )
 
 var (

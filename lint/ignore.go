@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/source"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
 )
 
 var ignoreUnused = &Rule{

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"toolpact/domain/builtin"
-	"toolpact/internal/contract"
-	"toolpact/internal/source"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
 	"toolpact/lint"
 )
 

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"sync"
 
-	"toolpact/internal/contract"
-	"toolpact/internal/parallel"
-	"toolpact/internal/schema"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/parallel"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
 )
 
 // Report is the findings on one or more contracts.

@@ -3,7 +3,7 @@ package lint
 import (
 	"slices"
 
-	"toolpact/internal/contract"
+	"toolpact/internal/spec/contract"
 )
 
 // guessing wraps a rule that infers a tool's meaning from its words. A known

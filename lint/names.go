@@ -6,10 +6,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"toolpact/internal/contract"
-	"toolpact/internal/schema"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
 )
 
 const (

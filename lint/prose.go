@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"toolpact/internal/schema"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // lazily compiles an expression on first use, which most runs never reach.

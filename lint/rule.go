@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"slices"
 
-	"toolpact/internal/contract"
-	"toolpact/internal/schema"
-	"toolpact/internal/source"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
 )
 
 // Severity ranks findings. An error is certain; a warning is nearly always right; info is taste.

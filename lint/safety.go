@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"toolpact/internal/schema"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // phrases is an expression, and cheap words of which any match holds one.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/contract"
-	"toolpact/internal/pattern"
-	"toolpact/internal/schema"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/pattern"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
 )
 
 const jsonSchemaSpec = "JSON Schema 2020-12"

@@ -7,9 +7,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"toolpact/internal/schema"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // Target is a place where the tools must work. Targets contradict each other, so each is opted into.

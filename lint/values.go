@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/schema"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 var enumJoined = &Rule{

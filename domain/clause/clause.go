@@ -13,10 +13,10 @@ import (
 	"sync"
 
 	"toolpact/domain"
-	"toolpact/internal/schema"
-	"toolpact/internal/source"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // The phases, in order.

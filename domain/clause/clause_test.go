@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"toolpact/domain"
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 var (

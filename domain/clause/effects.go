@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"toolpact/domain"
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 // turn is one effect at work. Its input has passed the effect's schema.

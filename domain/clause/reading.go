@@ -3,8 +3,8 @@ package clause
 import (
 	"cmp"
 
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // Reading is one way to understand the agreement as it stands.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"toolpact/internal/text"
+	"toolpact/internal/data/text"
 )
 
 // Rule says exactly when the customer may leave.

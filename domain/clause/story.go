@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"toolpact/domain"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 func (c Cents) dollars() string {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"toolpact/internal/text"
+	"toolpact/internal/data/text"
 )
 
 // OutcomeTest is facts, and what the locked meaning makes of them.

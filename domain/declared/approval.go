@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"toolpact/domain"
-	"toolpact/internal/schema"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // An effect that needs approval keeps two collections in the state. An intent

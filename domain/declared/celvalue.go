@@ -14,7 +14,7 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
 
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 // adapter shows JSON values to CEL without copying them.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 // combine returns a place's new value from its old one and a step's operand.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"toolpact/domain"
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 // refusing compiles a step's code, message and recovery. What it leaves out comes from the fallback.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 
 	"toolpact/domain"
-	"toolpact/internal/schema"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // model is a declared domain, compiled.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"toolpact/domain"
-	"toolpact/internal/source"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
 )
 
 const shop = `now: 2027-02-28

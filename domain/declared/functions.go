@@ -16,7 +16,7 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
 
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 // function is one that toolpact adds to CEL. It takes from least to most arguments of any type.

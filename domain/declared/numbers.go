@@ -8,7 +8,7 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
 
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 func asFloat(val ref.Val) (float64, bool) {

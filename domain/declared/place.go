@@ -8,9 +8,9 @@ import (
 	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/parser"
 
-	"toolpact/internal/source"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // place is a spot in the state, such as state.cart[input.sku].quantity.

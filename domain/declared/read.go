@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"toolpact/domain"
-	"toolpact/internal/format"
-	"toolpact/internal/schema"
-	"toolpact/internal/source"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/format"
 )
 
 // compiler turns a file into a model, and collects all its mistakes. Once there

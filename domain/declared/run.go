@@ -7,7 +7,7 @@ import (
 	"cel.dev/cel-go/interpreter"
 
 	"toolpact/domain"
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 // run is one effect or condition at work. Nothing leaves it unless every step succeeds.

@@ -9,8 +9,8 @@ import (
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
 
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // scope is the names that an expression can use, innermost first.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 // step does one thing. Its error is a *domain.Refusal, or a fault.

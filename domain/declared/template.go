@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 // template computes a value. Text is text, unless it holds ${expression}.

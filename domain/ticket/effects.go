@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"toolpact/domain"
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"toolpact/domain"
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
 )
 
 //go:embed state.json

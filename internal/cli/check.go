@@ -7,10 +7,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"toolpact/internal/project"
+	"toolpact/internal/analysis/project"
+	"toolpact/internal/analysis/scaffold"
+	"toolpact/internal/data/text"
 	"toolpact/internal/report"
-	"toolpact/internal/scaffold"
-	"toolpact/internal/text"
 )
 
 func (a *app) initCommand() *cli.Command {

@@ -14,10 +14,10 @@ import (
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 
-	"toolpact/internal/browser"
-	"toolpact/internal/project"
-	"toolpact/internal/source"
-	"toolpact/internal/text"
+	"toolpact/internal/analysis/project"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/target/browser"
 )
 
 // The exit statuses.

@@ -7,12 +7,12 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"toolpact/internal/compare"
-	"toolpact/internal/contract"
-	"toolpact/internal/diff"
-	"toolpact/internal/parallel"
+	"toolpact/internal/analysis/compare"
+	"toolpact/internal/analysis/diff"
+	"toolpact/internal/data/parallel"
+	"toolpact/internal/data/source"
 	"toolpact/internal/report"
-	"toolpact/internal/source"
+	"toolpact/internal/spec/contract"
 	"toolpact/lint"
 )
 

@@ -7,13 +7,13 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"toolpact/internal/audit"
-	"toolpact/internal/eval"
-	"toolpact/internal/load"
+	"toolpact/internal/analysis/audit"
+	"toolpact/internal/analysis/eval"
+	"toolpact/internal/analysis/surface"
+	"toolpact/internal/data/source"
 	"toolpact/internal/report"
-	"toolpact/internal/source"
-	"toolpact/internal/suite"
-	"toolpact/internal/surface"
+	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/load"
 )
 
 func domainFlag() cli.Flag {

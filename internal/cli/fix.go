@@ -11,9 +11,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"toolpact/internal/load"
-	"toolpact/internal/source"
-	"toolpact/internal/text"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/spec/load"
 	"toolpact/lint"
 )
 

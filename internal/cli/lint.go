@@ -9,12 +9,12 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"toolpact/internal/atomicfile"
-	"toolpact/internal/load"
-	"toolpact/internal/project"
+	"toolpact/internal/analysis/project"
+	"toolpact/internal/data/atomicfile"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 	"toolpact/internal/report"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/spec/load"
 	"toolpact/lint"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"toolpact/internal/atomicfile"
-	"toolpact/internal/eval"
+	"toolpact/internal/analysis/eval"
+	"toolpact/internal/data/atomicfile"
 	"toolpact/internal/report"
 )
 

@@ -13,16 +13,16 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"toolpact/domain"
-	"toolpact/internal/browser"
-	"toolpact/internal/capture"
-	"toolpact/internal/contract"
-	"toolpact/internal/export"
-	"toolpact/internal/live"
-	"toolpact/internal/load"
+	"toolpact/internal/analysis/capture"
+	"toolpact/internal/analysis/export"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 	"toolpact/internal/report"
-	"toolpact/internal/source"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/run/live"
+	"toolpact/internal/spec/contract"
+	"toolpact/internal/spec/load"
+	"toolpact/internal/target/browser"
 )
 
 func browserFlag() cli.Flag {

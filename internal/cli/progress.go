@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"toolpact/internal/text"
+	"toolpact/internal/data/text"
 )
 
 // progress shows a count on a terminal while work lasts, with a bar if the

@@ -10,11 +10,11 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"toolpact/internal/chat"
-	"toolpact/internal/runs"
-	"toolpact/internal/source"
-	"toolpact/internal/text"
-	"toolpact/internal/transcript"
+	"toolpact/internal/agent/chat"
+	"toolpact/internal/agent/transcript"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/spec/runs"
 )
 
 func (a *app) recordCommand() *cli.Command {

@@ -12,12 +12,12 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"toolpact/internal/live"
-	"toolpact/internal/mcpserve"
-	"toolpact/internal/project"
-	"toolpact/internal/runs"
-	"toolpact/internal/source"
-	"toolpact/internal/text"
+	"toolpact/internal/agent/mcpserve"
+	"toolpact/internal/analysis/project"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/run/live"
+	"toolpact/internal/spec/runs"
 	"toolpact/internal/workbench"
 	"toolpact/lint"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"toolpact/internal/audit"
-	"toolpact/internal/text"
+	"toolpact/internal/analysis/audit"
+	"toolpact/internal/data/text"
 )
 
 // Audit is the view of an audit of cases.

@@ -2,7 +2,7 @@ package report
 
 import (
 	"toolpact/domain"
-	"toolpact/internal/suite"
+	"toolpact/internal/run/suite"
 	"toolpact/lint"
 )
 

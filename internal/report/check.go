@@ -3,10 +3,10 @@ package report
 import (
 	"strings"
 
-	"toolpact/internal/compare"
-	"toolpact/internal/project"
-	"toolpact/internal/source"
-	"toolpact/internal/text"
+	"toolpact/internal/analysis/compare"
+	"toolpact/internal/analysis/project"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
 	"toolpact/lint"
 )
 

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/source"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 	"toolpact/lint"
 )
 

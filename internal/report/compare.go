@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"toolpact/grade"
-	"toolpact/internal/compare"
-	"toolpact/internal/eval"
-	"toolpact/internal/text"
+	"toolpact/internal/analysis/compare"
+	"toolpact/internal/analysis/eval"
+	"toolpact/internal/data/text"
 )
 
 // Compare is the view of a comparison of two versions.

@@ -4,8 +4,8 @@ import (
 	"io"
 	"strings"
 
-	"toolpact/internal/source"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
 )
 
 // Contract is the view of a contract document. As text it is YAML, with the comments of an earlier text.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/diff"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/analysis/diff"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 	"toolpact/lint"
 )
 

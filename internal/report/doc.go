@@ -3,7 +3,7 @@ package report
 import (
 	"fmt"
 
-	"toolpact/internal/text"
+	"toolpact/internal/data/text"
 	"toolpact/lint"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"toolpact/grade"
-	"toolpact/internal/eval"
-	"toolpact/internal/runs"
-	"toolpact/internal/text"
+	"toolpact/internal/analysis/eval"
+	"toolpact/internal/data/text"
+	"toolpact/internal/spec/runs"
 )
 
 const (

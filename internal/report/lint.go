@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/text"
+	"toolpact/internal/data/text"
 	"toolpact/lint"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"toolpact/internal/text"
+	"toolpact/internal/data/text"
 	"toolpact/lint"
 )
 

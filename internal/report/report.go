@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"toolpact/internal/text"
+	"toolpact/internal/data/text"
 )
 
 // View is a result in the forms that formats need.

@@ -3,8 +3,8 @@ package report
 import (
 	"strings"
 
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 	"toolpact/lint"
 )
 

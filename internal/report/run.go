@@ -6,10 +6,10 @@ import (
 
 	"toolpact/domain"
 	"toolpact/grade"
-	"toolpact/internal/replay"
-	"toolpact/internal/suite"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/run/replay"
+	"toolpact/internal/run/suite"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"toolpact/internal/surface"
-	"toolpact/internal/text"
+	"toolpact/internal/analysis/surface"
+	"toolpact/internal/data/text"
 )
 
 // Surface is the view of what an agent and a person can do.

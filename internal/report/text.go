@@ -9,7 +9,7 @@ import (
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"toolpact/internal/text"
+	"toolpact/internal/data/text"
 	"toolpact/lint"
 )
 

@@ -3,14 +3,14 @@ package workbench
 import (
 	"errors"
 
-	"toolpact/internal/compare"
-	"toolpact/internal/diff"
-	"toolpact/internal/eval"
-	"toolpact/internal/load"
+	"toolpact/internal/analysis/compare"
+	"toolpact/internal/analysis/diff"
+	"toolpact/internal/analysis/eval"
+	"toolpact/internal/analysis/surface"
+	"toolpact/internal/data/value"
 	"toolpact/internal/report"
-	"toolpact/internal/suite"
-	"toolpact/internal/surface"
-	"toolpact/internal/value"
+	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/load"
 	"toolpact/lint"
 )
 

@@ -5,10 +5,10 @@ import (
 	"sync"
 
 	"toolpact/domain"
-	"toolpact/internal/contract"
-	"toolpact/internal/replay"
-	"toolpact/internal/source"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
+	"toolpact/internal/run/replay"
+	"toolpact/internal/spec/contract"
 )
 
 //go:embed tools.yaml

@@ -15,9 +15,9 @@ import (
 	"strconv"
 	"time"
 
-	"toolpact/internal/live"
-	"toolpact/internal/runs"
-	"toolpact/internal/value"
+	"toolpact/internal/data/value"
+	"toolpact/internal/run/live"
+	"toolpact/internal/spec/runs"
 )
 
 //go:embed assets

@@ -5,14 +5,14 @@ import (
 
 	"toolpact/domain"
 	"toolpact/grade"
-	"toolpact/internal/live"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/solve"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 	"toolpact/internal/report"
-	"toolpact/internal/runs"
-	"toolpact/internal/schema"
-	"toolpact/internal/solve"
-	"toolpact/internal/suite"
-	"toolpact/internal/text"
-	"toolpact/internal/value"
+	"toolpact/internal/run/live"
+	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/runs"
 )
 
 // trial is one live eval. It keeps the suite that it began with, whatever is saved meanwhile.

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"os"
 
-	"toolpact/internal/source"
+	"toolpact/internal/data/source"
 )
 
 // watched is the disk, with a note of how each file and folder looked when it was read.

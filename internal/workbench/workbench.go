@@ -10,11 +10,11 @@ import (
 	"sync"
 	"time"
 
-	"toolpact/internal/live"
-	"toolpact/internal/load"
-	"toolpact/internal/runs"
-	"toolpact/internal/source"
-	"toolpact/internal/value"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
+	"toolpact/internal/run/live"
+	"toolpact/internal/spec/load"
+	"toolpact/internal/spec/runs"
 	"toolpact/lint"
 )
 

@@ -1,0 +1,150 @@
+// Package mcpserve offers a live run to an MCP client over standard input and output.
+package mcpserve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"toolpact/internal/data/value"
+	"toolpact/internal/run/live"
+	"toolpact/internal/spec/contract"
+)
+
+// Visit is what a client did.
+type Visit struct {
+	// Client is its name and version.
+	Client string
+	// Engaged is set once it has listed or called tools. A client that only checks the connection makes no run.
+	Engaged bool
+}
+
+type server struct {
+	*mcp.Server
+	session *live.Session
+
+	mutex   sync.Mutex
+	offered map[string]bool
+	visit   Visit
+	fault   error
+}
+
+// Serve serves one client until it leaves or ctx ends. The session must have a contract.
+func Serve(ctx context.Context, session *live.Session, version string, in io.Reader, out io.Writer) (Visit, error) {
+	s := &server{session: session, offered: map[string]bool{}, Server: mcp.NewServer(&mcp.Implementation{Name: "toolpact", Version: version},
+		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}}})}
+	s.AddPrompt(&mcp.Prompt{Name: "task", Description: "What the person asks for."}, func(context.Context, *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+		return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: session.Case.Prompt}}}}, nil
+	})
+	s.AddReceivingMiddleware(s.watch)
+	if err := s.offer(); err != nil {
+		return Visit{}, err
+	}
+	err := s.Run(ctx, inOrder{&mcp.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}}})
+	if errors.Is(err, io.EOF) || ctx.Err() != nil {
+		err = nil
+	} else if err != nil {
+		err = fmt.Errorf("the MCP session broke; the client must send one JSON-RPC message a line: %w", err)
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.visit, errors.Join(err, s.fault)
+}
+
+type nopCloser struct{ io.Writer }
+
+func (nopCloser) Close() error { return nil }
+
+// watch notes who the client is, and sends the calls of tools that are not on
+// offer to the executor too, so that refused attempts are recorded.
+func (s *server) watch(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		call, isCall := request.(*mcp.CallToolRequest)
+		s.mutex.Lock()
+		if from, ok := request.(interface{ ClientInfo() *mcp.Implementation }); ok && (isCall || method == "tools/list") {
+			s.visit.Engaged = true
+			if from.ClientInfo() != nil {
+				s.visit.Client = from.ClientInfo().Name + " " + from.ClientInfo().Version
+			}
+		}
+		refused := isCall && !s.offered[call.Params.Name]
+		s.mutex.Unlock()
+		if refused {
+			return s.call(ctx, call)
+		}
+		return next(ctx, method, request)
+	}
+}
+
+func (s *server) call(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	args, err := value.ParseJSON(string(request.Params.Arguments))
+	if err != nil && len(request.Params.Arguments) > 0 {
+		args = value.Str(string(request.Params.Arguments)) // for the executor to refuse
+	}
+	step, err := s.session.Call(request.Params.Name, args)
+	err = errors.Join(err, s.offer())
+	answer := live.Answer(step)
+	result := &mcp.CallToolResult{IsError: step.Error != nil, Content: []mcp.Content{&mcp.TextContent{Text: answer.Text()}}}
+	if step.Error == nil && answer.Kind() == value.Object {
+		result.StructuredContent = answer
+	}
+	for _, words := range s.session.Hear(false) {
+		result.Content = append(result.Content, &mcp.TextContent{Text: "The person says: " + words})
+	}
+	s.mutex.Lock()
+	s.fault = cmp.Or(s.fault, err)
+	s.mutex.Unlock()
+	return result, nil
+}
+
+// offer brings the server's tools up to date. The library notifies the client of a change.
+func (s *server) offer() (err error) {
+	defer func() {
+		if refusal := recover(); refusal != nil { // the library's way to refuse a schema
+			err = fmt.Errorf("the contract cannot be served over MCP: %v", refusal)
+		}
+	}()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	now := map[string]bool{}
+	for _, declaration := range s.session.Tools() {
+		name := declaration.Get("name").Str()
+		now[name] = true
+		if !s.offered[name] {
+			s.AddTool(toolFor(declaration), s.call)
+		}
+	}
+	for name := range s.offered {
+		if !now[name] {
+			s.RemoveTools(name)
+		}
+	}
+	s.offered = now
+	return nil
+}
+
+func toolFor(declaration *value.Value) *mcp.Tool {
+	tool := &mcp.Tool{
+		Name: declaration.Get("name").Str(), Title: declaration.Get("title").Str(), Description: declaration.Get("description").Str(),
+		InputSchema: declaration.Get("inputSchema").With("type", value.Str("object")),
+	}
+	hints := declaration.Get("annotations")
+	if hints.Len() == 0 {
+		return tool
+	}
+	// MCP's nearest word for consequential is destructive. WebMCP's own hints go along as metadata.
+	tool.Annotations = &mcp.ToolAnnotations{
+		ReadOnlyHint: hints.Get(contract.ReadOnlyHint).IsTrue(), IdempotentHint: hints.Get("idempotentHint").IsTrue(),
+		DestructiveHint: new(hints.Get("destructiveHint").Or(hints.Get(contract.ConsequentialHint)).IsTrue()),
+	}
+	if openWorld := hints.Get("openWorldHint"); openWorld != nil {
+		tool.Annotations.OpenWorldHint = new(openWorld.IsTrue())
+	}
+	tool.Meta = mcp.Meta{"webmcp/annotations": hints}
+	return tool
+}

@@ -1,0 +1,176 @@
+// Package compare grades two versions of a contract side by side, and says
+// whether the scores moved by more than chance.
+package compare
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"toolpact/grade"
+	"toolpact/internal/analysis/diff"
+	"toolpact/internal/analysis/eval"
+	"toolpact/internal/data/source"
+	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/runs"
+	"toolpact/lint"
+)
+
+// Verdict is the answer.
+type Verdict string
+
+// The verdicts.
+const (
+	Regressed     Verdict = "regressed"
+	Improved      Verdict = "improved"
+	Unchanged     Verdict = "unchanged"
+	TooLittleData Verdict = "too-little-data"
+)
+
+// Side is one version, with any runs that were recorded under it.
+type Side struct {
+	Suite *suite.Suite
+	Store source.Store
+	Runs  []string
+	Lint  lint.Counts
+}
+
+// Input is what to compare.
+type Input struct {
+	Old, New Side
+	Diff     *diff.Report
+	// Shared are runs to replay on both sides, from SharedStore.
+	Shared      []string
+	SharedStore source.Store
+	// Replays, if set, picks among them.
+	Replays func(*runs.Run) bool
+	// FreshOnly leaves the stale runs out of each side's own.
+	FreshOnly bool
+	// Progress, if set, is called after each run.
+	Progress func()
+}
+
+// Report is the comparison.
+type Report struct {
+	Verdict Verdict `json:"verdict"`
+	// Reason says why, in a sentence.
+	Reason string `json:"reason"`
+	// RecordAgain names the cases whose fresh runs would settle a change of wording.
+	RecordAgain  []string     `json:"recordAgain"`
+	AddedCases   []string     `json:"addedCases"`
+	RemovedCases []string     `json:"removedCases"`
+	OldLint      lint.Counts  `json:"oldLint"`
+	NewLint      lint.Counts  `json:"newLint"`
+	Diff         diff.Summary `json:"diff"`
+	Evidence     []*Evidence  `json:"evidence"`
+}
+
+// Method is how some evidence was got.
+type Method string
+
+// The methods. The first two are exact.
+const (
+	Scripts    Method = "scripts"
+	Replay     Method = "replay"
+	Recordings Method = "recordings"
+)
+
+// Evidence is the runs of one source under both versions.
+type Evidence struct {
+	Method Method      `json:"method"`
+	Source runs.Source `json:"source"`
+	Old    Overall     `json:"old"`
+	New    Overall     `json:"new"`
+	// Broke and Mended count the runs that flipped, where the method is exact.
+	Broke  int `json:"broke"`
+	Mended int `json:"mended"`
+	// Shift is set for recordings.
+	Shift *grade.Shift `json:"shift,omitzero"`
+	// Cases come largest drop first.
+	Cases []*Case `json:"cases"`
+}
+
+// Overall sums up one side.
+type Overall struct {
+	eval.Totals
+	PassK []float64 `json:"passK"`
+}
+
+// Case is one case under both versions.
+type Case struct {
+	ID       string      `json:"id"`
+	MustPass bool        `json:"mustPass"`
+	Old      eval.Totals `json:"old"`
+	New      eval.Totals `json:"new"`
+	Broke    int         `json:"broke"`
+	// Failure is what goes wrong under the new version, for a case that dropped.
+	Failure string `json:"failure,omitempty"`
+	// Causes are the contract's changes to the tools that the case uses.
+	Causes []string `json:"causes"`
+}
+
+// Dropped reports whether the case does worse under the new version.
+func (c *Case) Dropped() bool {
+	return c.Broke > 0 || c.New.PassRate < c.Old.PassRate || c.New.PassRate == c.Old.PassRate && c.New.Score < c.Old.Score
+}
+
+type comparison struct {
+	Input
+	*Report
+	// tools holds, for each case, the tools that its runs called.
+	tools          map[string]map[string]bool
+	mustPassFailed []string
+}
+
+// Run compares the two sides.
+func Run(in Input) (*Report, error) {
+	c := &comparison{Input: in, Report: &Report{OldLint: in.Old.Lint, NewLint: in.New.Lint, Diff: in.Diff.Summary}, tools: map[string]map[string]bool{}}
+	c.AddedCases, c.RemovedCases = onlyIn(in.New.Suite, in.Old.Suite), onlyIn(in.Old.Suite, in.New.Suite)
+	var broken []error
+	for _, newCase := range in.New.Suite.Cases {
+		// A case that fits only one version is a finding. One that fits neither is a mistake.
+		if oldCase, err := in.Old.Suite.Case(newCase.ID); err != nil || oldCase.Err != nil {
+			broken = append(broken, newCase.Err)
+		}
+	}
+	if err := errors.Join(broken...); err != nil {
+		return nil, err
+	}
+	for _, gather := range []func() error{c.scripts, c.replay, c.recordings} {
+		if err := gather(); err != nil {
+			return nil, err
+		}
+	}
+	c.judge()
+	return c.Report, nil
+}
+
+func onlyIn(a, b *suite.Suite) (ids []string) {
+	for _, c := range a.Cases {
+		if !b.Has(c.ID) {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}
+
+// causes returns the changes to the tools that a case uses. For exact evidence, wording cannot be one.
+func (c *comparison) causes(id string, method Method) (causes []string) {
+	for i := range c.Input.Diff.Changes {
+		change := &c.Input.Diff.Changes[i]
+		exact := change.Level == diff.Breaking || change.Level == diff.Unknown || change.Kind == "ui-removed" || c.New.Suite.Domain == nil && change.Kind == "hint-changed"
+		if c.uses(id, change) && (exact || method == Recordings && change.Wording) {
+			causes = append(causes, fmt.Sprintf("%s: %s", change.Tool, change.Message))
+		}
+	}
+	return causes
+}
+
+func (c *comparison) uses(id string, change *diff.Change) bool {
+	written, _ := c.New.Suite.Case(id)
+	names := func(call *grade.Call) bool {
+		return call.Tool == change.Tool || call.Tool != "" && call.Tool == change.NewTool || call.Effect == change.Effect
+	}
+	return c.tools[id][change.Tool] || c.tools[id][change.NewTool] || slices.ContainsFunc(written.Expect.Forbid, names) ||
+		slices.ContainsFunc(written.Expect.Calls.Leaves, func(leaf grade.Leaf) bool { return names(leaf.Call) })
+}

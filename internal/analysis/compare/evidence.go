@@ -1,0 +1,163 @@
+package compare
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"toolpact/grade"
+	"toolpact/internal/analysis/eval"
+	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/runs"
+)
+
+// sheet collects one Evidence.
+type sheet struct {
+	*comparison
+	Evidence
+	old, new *eval.Tally
+	broke    map[string]int
+	// firstBreak holds, for each case, what went wrong in the first run that broke.
+	firstBreak map[string]string
+}
+
+func (c *comparison) newSheet(method Method, source runs.Source) *sheet {
+	return &sheet{c, Evidence{Method: method, Source: source}, eval.NewTally(source, c.Input.Old.Suite), eval.NewTally(source, c.Input.New.Suite), map[string]int{}, map[string]string{}}
+}
+
+func (s *sheet) add(tally *eval.Tally, r *suite.Result) {
+	if r.Score == nil { // a script with no domain: playable or not
+		r.Score = new(0.0)
+		if r.Passed {
+			r.Score = new(100.0)
+		}
+	}
+	tally.Add(r, s.FreshOnly && s.Method == Recordings)
+	if s.Progress != nil {
+		s.Progress()
+	}
+	if s.tools[r.Case] == nil {
+		s.tools[r.Case] = map[string]bool{}
+	}
+	for i := range r.Steps {
+		if tool := r.Steps[i].Tool; tool != "" {
+			s.tools[r.Case][tool] = true
+		}
+	}
+}
+
+// both is one run graded under each version.
+type both struct{ old, new *suite.Result }
+
+func (s *sheet) addBoth(b both) {
+	s.add(s.old, b.old)
+	s.add(s.new, b.new)
+	if b.old.Passed && !b.new.Passed {
+		s.Broke++
+		s.broke[b.new.Case]++
+		s.firstBreak[b.new.Case] = cmp.Or(s.firstBreak[b.new.Case], b.new.FirstFailure())
+	} else if b.new.Passed && !b.old.Passed {
+		s.Mended++
+	}
+}
+
+// file adds the sheet to the report, unless no case has runs on both sides.
+func (s *sheet) file() {
+	before, after := s.old.Summary(), s.new.Summary()
+	s.Evidence.Old, s.Evidence.New = Overall{before.Totals, before.PassK}, Overall{after.Totals, after.PassK}
+	oldCases := map[string]*eval.CaseSummary{}
+	for _, c := range before.Cases {
+		oldCases[c.ID] = c
+	}
+	var paired []grade.Paired
+	for _, now := range after.Cases {
+		was := oldCases[now.ID]
+		if was == nil || was.Runs == 0 || now.Runs == 0 {
+			continue
+		}
+		c := &Case{ID: now.ID, MustPass: now.MustPass, Old: was.Totals, New: now.Totals, Broke: s.broke[now.ID]}
+		if c.Dropped() {
+			c.Causes, c.Failure = s.causes(c.ID, s.Method), s.firstBreak[c.ID]
+			if c.Failure == "" && now.Failures != nil {
+				c.Failure = now.Failures[0].Message
+			}
+		}
+		s.Cases, paired = append(s.Cases, c), append(paired, grade.Paired{Old: was.Trials, New: now.Trials})
+	}
+	slices.SortStableFunc(s.Cases, func(a, b *Case) int {
+		return cmp.Or(b.Broke-a.Broke, cmp.Compare(a.New.PassRate-a.Old.PassRate, b.New.PassRate-b.Old.PassRate), cmp.Compare(a.New.Score-a.Old.Score, b.New.Score-b.Old.Score))
+	})
+	if s.Method == Recordings && s.Source == runs.Agent {
+		s.Shift = new(grade.Compare(paired))
+	}
+	for _, c := range after.Cases {
+		if c.MustPass && c.Passed < c.Runs {
+			s.mustPassFailed = append(s.mustPassFailed, c.ID)
+		}
+	}
+	if s.Cases != nil {
+		s.Report.Evidence = append(s.Report.Evidence, &s.Evidence)
+	}
+}
+
+// scripts plays each case's script under both versions.
+func (c *comparison) scripts() error {
+	s := c.newSheet(Scripts, runs.Script)
+	var neither []error
+	for _, newCase := range c.New.Suite.Cases {
+		if !c.Old.Suite.Has(newCase.ID) {
+			continue
+		}
+		oldCase, _ := c.Old.Suite.Case(newCase.ID)
+		was, oldErr := oldCase.TryScript()
+		is, newErr := newCase.TryScript()
+		switch {
+		case was.Passed || is.Passed:
+			s.addBoth(both{was, is})
+		case c.Shared != nil || c.New.Runs != nil:
+			// There are runs to go by, and such cases need no script.
+		case oldErr != nil && newErr != nil:
+			neither = append(neither, newErr)
+		default:
+			s.addBoth(both{was, is})
+		}
+	}
+	s.file()
+	return errors.Join(neither...)
+}
+
+func (c *comparison) sheets(method Method) map[runs.Source]*sheet {
+	return map[runs.Source]*sheet{runs.Agent: c.newSheet(method, runs.Agent), runs.Script: c.newSheet(method, runs.Script)}
+}
+
+// replay plays the same runs under both versions.
+func (c *comparison) replay() error {
+	sheets := c.sheets(Replay)
+	err := runs.Each(runs.Files{Store: c.SharedStore, Paths: c.Shared}, func(run *runs.Run) (b both, err error) {
+		// A case of only one version is listed as added or removed.
+		if c.Old.Suite.Has(run.Case) != c.New.Suite.Has(run.Case) || c.Replays != nil && !c.Replays(run) {
+			return b, nil
+		}
+		if b.old, err = c.Old.Suite.Grade(run); err == nil {
+			b.new, err = c.New.Suite.Grade(run)
+		}
+		return b, err
+	}, func(b both) {
+		if b.old != nil {
+			sheets[b.old.Source].addBoth(b)
+		}
+	})
+	sheets[runs.Script].file()
+	sheets[runs.Agent].file()
+	return err
+}
+
+// recordings grades each side's own runs under its own contract.
+func (c *comparison) recordings() error {
+	sheets := c.sheets(Recordings)
+	oldErr := runs.Each(runs.Files{Store: c.Old.Store, Paths: c.Old.Runs}, c.Old.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].old, r) })
+	newErr := runs.Each(runs.Files{Store: c.New.Store, Paths: c.New.Runs}, c.New.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].new, r) })
+	sheets[runs.Script].file()
+	sheets[runs.Agent].file()
+	return errors.Join(oldErr, newErr)
+}

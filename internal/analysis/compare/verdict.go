@@ -1,0 +1,82 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"toolpact/grade"
+	"toolpact/internal/analysis/diff"
+	"toolpact/internal/data/text"
+)
+
+// tolerance is the largest drop in pass rate that "unchanged" may hide.
+const tolerance = 0.10
+
+func (c *comparison) decide(verdict Verdict, format string, args ...any) {
+	c.Verdict, c.Reason = verdict, fmt.Sprintf(format, args...)
+}
+
+func (c *comparison) judge() {
+	var broke, mended int
+	var shift *grade.Shift
+	for _, e := range c.Evidence {
+		broke, mended = broke+e.Broke, mended+e.Mended
+		if e.Shift != nil {
+			shift = e.Shift
+		} else if e.Method == Recordings { // each side's own scripted runs, which have no noise
+			for _, compared := range e.Cases {
+				if compared.New.PassRate < compared.Old.PassRate {
+					broke++
+				}
+			}
+		}
+	}
+	reworded := slices.ContainsFunc(c.Input.Diff.Changes, func(change diff.Change) bool { return change.Wording })
+	if reworded && shift == nil {
+		c.RecordAgain = c.reworded()
+	}
+	switch {
+	case broke > 0:
+		c.decide(Regressed, "%s that passed before now failed", text.Count(broke, "run"))
+	case c.mustPassFailed != nil:
+		c.decide(Regressed, "a case that must pass failed: %s", text.List(slices.Compact(c.mustPassFailed)))
+	case shift != nil && shift.Significant() && shift.Change < 0:
+		c.decide(Regressed, "the pass rate fell by more than chance: %s", Points(*shift))
+	case shift != nil && shift.Significant():
+		c.decide(Improved, "the pass rate rose by more than chance: %s", Points(*shift))
+	case mended > 0:
+		c.decide(Improved, "%s that failed before now passed, and none broke", text.Count(mended, "run"))
+	case shift != nil && shift.Low > -tolerance:
+		c.decide(Unchanged, "the pass rate moved within chance, and a drop of %.0f points is ruled out: %s", 100*tolerance, Points(*shift))
+	case shift != nil:
+		c.decide(TooLittleData, "the runs cannot rule out a drop of %.0f points: %s; record more trials", 100*tolerance, Points(*shift))
+	case reworded:
+		c.decide(TooLittleData, "nothing broke on replay, but wording changed, and only fresh runs can show how an agent takes it")
+	case c.New.Runs != nil && !slices.ContainsFunc(c.Evidence, func(e *Evidence) bool { return e.Method == Recordings }):
+		c.decide(TooLittleData, "no case has a finished recording under both versions")
+	case c.Evidence == nil:
+		c.decide(TooLittleData, "no case has runs under both versions")
+	default:
+		c.decide(Unchanged, "every run ends as it did")
+	}
+}
+
+// reworded returns the cases that use a reworded tool, or all if none does: an agent reads every tool.
+func (c *comparison) reworded() (ids []string) {
+	var all []string
+	for _, written := range c.New.Suite.Cases {
+		all = append(all, written.ID)
+		if slices.ContainsFunc(c.Input.Diff.Changes, func(change diff.Change) bool { return change.Wording && c.uses(written.ID, &change) }) {
+			ids = append(ids, written.ID)
+		}
+	}
+	if ids == nil {
+		return all
+	}
+	return ids
+}
+
+// Points words a shift in percentage points.
+func Points(s grade.Shift) string {
+	return fmt.Sprintf("%+.0f points (95%% interval %+.0f to %+.0f, p = %.2g)", 100*s.Change, 100*s.Low, 100*s.High, s.P)
+}

@@ -1,0 +1,150 @@
+// Package diff says what changed between two contracts, and proves what it breaks.
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"toolpact/internal/data/parallel"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
+)
+
+// Level is how a change bears on agents that worked before.
+type Level string
+
+// The levels, worst first.
+const (
+	Breaking Level = "breaking"
+	Unknown  Level = "unknown" // neither a witness nor a proof was found
+	Review   Level = "review"  // every call still works, but an agent may choose differently
+	Safe     Level = "safe"
+)
+
+var levels = []Level{Breaking, Unknown, Review, Safe}
+
+// Change is one difference in one tool.
+type Change struct {
+	// Tool is the old name, and NewTool the new one if it differs.
+	Tool    string `json:"tool"`
+	NewTool string `json:"newTool,omitempty"`
+	Kind    string `json:"kind"`
+	Level   Level  `json:"level"`
+	Message string `json:"message"`
+	// Witness is a call that the old version accepts and the new one refuses.
+	Witness *value.Value `json:"witness,omitzero"`
+	// Weakened marks a safety hint that now claims less danger, or a step that no longer needs a person.
+	Weakened bool `json:"weakened,omitzero"`
+	// Wording marks a change to what an agent reads, which no replay can judge.
+	Wording bool `json:"wording,omitzero"`
+	// From identifies this very change, for an acceptance.
+	From string `json:"from"`
+	// Accepted is the reason given for an intended change.
+	Accepted string `json:"accepted,omitempty"`
+	Fails    bool   `json:"fails"`
+	source.Location
+
+	// Effect is what the tool does, or did.
+	Effect string `json:"-"`
+	pos    value.Pos
+}
+
+// Report is the changes between two contracts, worst first.
+type Report struct {
+	Passed  bool     `json:"passed"`
+	Summary Summary  `json:"summary"`
+	Changes []Change `json:"changes"`
+}
+
+// Summary counts the changes of each level.
+type Summary struct {
+	Breaking int `json:"breaking"`
+	Unknown  int `json:"unknown"`
+	Review   int `json:"review"`
+	Safe     int `json:"safe"`
+	Weakened int `json:"weakened"`
+	Accepted int `json:"accepted"`
+}
+
+// Threshold is the mildest change that fails the gate.
+type Threshold string
+
+// Thresholds lists them from the laxest. The default is "weakened".
+var Thresholds = []string{"never", "breaking", "unknown", "weakened", "review"}
+
+func (t Threshold) fails(c *Change) bool {
+	rank := string(c.Level)
+	if c.Weakened {
+		rank = "weakened"
+	}
+	i := slices.Index(Thresholds, rank)
+	return c.Accepted == "" && i >= 0 && i <= slices.Index(Thresholds, cmp.Or(string(t), "weakened"))
+}
+
+// Acceptance lets one intended change through, and no later one.
+type Acceptance struct{ Tool, Kind, From, Reason string }
+
+// Options are the gate's settings.
+type Options struct {
+	FailOn Threshold
+	Accept []Acceptance
+}
+
+// pair is one tool in both versions. Either may be nil.
+type pair struct{ old, new *contract.Tool }
+
+// Contracts compares two versions.
+func Contracts(before, after *contract.Contract, opts Options) *Report {
+	found := parallel.Map(pairTools(before, after), func(p pair) []Change {
+		d := toolDiff{pair: p, before: before, after: after}
+		if p.old == nil || p.new == nil || !value.Equal(p.old.Node, p.new.Node) {
+			d.compare()
+		}
+		d.authority()
+		return d.changes
+	})
+	r := &Report{Passed: true, Changes: slices.Concat(found...)}
+	slices.SortStableFunc(r.Changes, func(a, b Change) int { return slices.Index(levels, a.Level) - slices.Index(levels, b.Level) })
+	counts := map[Level]*int{Breaking: &r.Summary.Breaking, Unknown: &r.Summary.Unknown, Review: &r.Summary.Review, Safe: &r.Summary.Safe}
+	for i := range r.Changes {
+		c := &r.Changes[i]
+		c.Location = after.File.Locate(c.pos)
+		if j := slices.IndexFunc(opts.Accept, func(a Acceptance) bool { return a.Tool == c.Tool && a.Kind == c.Kind && a.From == c.From }); j >= 0 {
+			c.Accepted = opts.Accept[j].Reason
+			r.Summary.Accepted++
+		}
+		*counts[c.Level]++
+		if c.Weakened {
+			r.Summary.Weakened++
+		}
+		c.Fails = opts.FailOn.fails(c)
+		r.Passed = r.Passed && !c.Fails
+	}
+	return r
+}
+
+// toolDiff collects the changes to one tool.
+type toolDiff struct {
+	pair
+	before, after *contract.Contract
+	changes       []Change
+}
+
+// add records a change. Its digest covers both sides of what changed, so an
+// acceptance outlives unrelated edits and never covers a further break.
+func (d *toolDiff) add(kind string, level Level, was, is *value.Value, format string, args ...any) *Change {
+	t := cmp.Or(d.old, d.new)
+	c := Change{Tool: t.Name, Effect: t.Effect, Kind: kind, Level: level, Message: fmt.Sprintf(format, args...), pos: is.Pos()}
+	// The letter keeps YAML from reading the digest as a number.
+	c.From = "d" + value.List(value.Str(kind), was, is).Digest()[:11]
+	if d.new != nil {
+		c.pos = cmp.Or(c.pos, d.new.Node.Pos())
+		if d.new.Name != t.Name {
+			c.NewTool = d.new.Name
+		}
+	}
+	d.changes = append(d.changes, c)
+	return &d.changes[len(d.changes)-1]
+}

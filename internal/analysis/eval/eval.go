@@ -1,0 +1,119 @@
+// Package eval grades many runs, sums them up and applies the gate.
+package eval
+
+import (
+	"errors"
+
+	"toolpact/domain"
+	"toolpact/internal/data/source"
+	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/runs"
+)
+
+// Options says what to grade and what to keep.
+type Options struct {
+	// Script plays one case's script. Nil plays none.
+	Script func(*suite.Case) (*suite.Result, error)
+	Store  source.Store
+	Runs   []string
+	Gate   Gate
+	// SkipStale leaves stale runs out of the score.
+	SkipStale bool
+	Detail    Detail
+	// Progress, if set, is called after each run.
+	Progress func()
+}
+
+// Detail is how much of each run a report keeps.
+type Detail int
+
+// The levels of detail. Only AllInMemory grows with the number of runs.
+const (
+	SummaryOnly Detail = iota
+	AllAsJSON
+	AllInMemory
+)
+
+// Report is the outcome of grading a suite's runs.
+type Report struct {
+	Passed bool `json:"passed"`
+	// Reasons says why the gate does not hold.
+	Reasons []string `json:"reasons"`
+	// Summary is that of the agent runs, or of the scripts where there are none.
+	Summary *Summary   `json:"summary"`
+	Sources []*Summary `json:"sources"`
+	Runs    *Spool     `json:"runs"`
+
+	Results  []*suite.Result `json:"-"`
+	Narrator domain.Narrator `json:"-"`
+}
+
+// Close releases the report's temporary file.
+func (r *Report) Close() {
+	if r != nil {
+		r.Runs.close()
+	}
+}
+
+type graded struct {
+	*suite.Result
+	json []byte
+}
+
+// Run grades the scripts and the runs files.
+func Run(s *suite.Suite, opts Options) (*Report, error) {
+	report := &Report{Runs: &Spool{}}
+	report.Narrator, _ = s.Domain.(domain.Narrator)
+	tallies := map[runs.Source]*Tally{runs.Agent: NewTally(runs.Agent, s), runs.Script: NewTally(runs.Script, s)}
+	finish := func(r *suite.Result, err error) (graded, error) {
+		if err != nil || opts.Detail != AllAsJSON {
+			return graded{Result: r}, err
+		}
+		line, err := encode(r)
+		return graded{r, line}, err
+	}
+	collect := func(g graded) {
+		tallies[g.Source].Add(g.Result, opts.SkipStale)
+		report.Runs.add(g.json)
+		if opts.Detail == AllInMemory {
+			report.Results = append(report.Results, g.Result)
+		}
+		if opts.Progress != nil {
+			opts.Progress()
+		}
+	}
+
+	var problems []error
+	for i := 0; opts.Script != nil && i < len(s.Cases); i++ {
+		if g, err := finish(opts.Script(s.Cases[i])); err != nil {
+			problems = append(problems, err)
+		} else {
+			collect(g)
+		}
+	}
+	problems = append(problems, runs.Each(runs.Files{Store: opts.Store, Paths: opts.Runs, KeepValues: opts.Detail == AllInMemory}, func(run *runs.Run) (graded, error) { return finish(s.Grade(run)) }, collect))
+	if err := errors.Join(append(problems, report.Runs.err)...); err != nil {
+		report.Close()
+		return nil, err
+	}
+
+	for _, source := range []runs.Source{runs.Agent, runs.Script} {
+		if t := tallies[source]; t.seen > 0 {
+			report.Sources = append(report.Sources, t.Summary())
+		}
+	}
+	report.Summary = report.Sources[0]
+	report.Reasons = opts.Gate.judge(report)
+	report.Passed = report.Reasons == nil
+	return report, nil
+}
+
+// Of returns the summary of one source, or nil.
+func (r *Report) Of(source runs.Source) *Summary {
+	for _, s := range r.Sources {
+		if s.Source == source {
+			return s
+		}
+	}
+	return nil
+}

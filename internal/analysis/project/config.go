@@ -1,0 +1,149 @@
+// Package project reads toolpact.yaml and runs all that it lists.
+package project
+
+import (
+	"os"
+	"path/filepath"
+
+	"toolpact/internal/analysis/diff"
+	"toolpact/internal/analysis/eval"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/format"
+	"toolpact/internal/spec/load"
+	"toolpact/lint"
+)
+
+// FileName is the name of a project's settings.
+const FileName = "toolpact.yaml"
+
+var fileNames = []string{FileName, "toolpact.yml"}
+
+// Config is a project's settings. The zero Config is that of no project.
+type Config struct {
+	File       *source.File
+	Lint       lint.Config
+	DiffFailOn diff.Threshold
+	// Accept holds the intended breaks of every suite, and of those that are gone.
+	Accept []diff.Acceptance
+	Suites []*Suite
+}
+
+// Suite is one contract with its cases and runs. Its paths are ready to open.
+type Suite struct {
+	ID string
+	load.Spec
+	Runs   []string
+	Lint   lint.Config
+	Gate   eval.Gate
+	Accept []diff.Acceptance
+}
+
+// Find returns the settings of the current folder or the nearest above it,
+// within its repository, or "".
+func Find() string {
+	for folder := "."; ; folder = filepath.Join(folder, "..") {
+		for _, name := range fileNames {
+			if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
+				return filepath.Join(folder, name)
+			}
+		}
+		absolute, err := filepath.Abs(folder)
+		if _, gitErr := os.Stat(filepath.Join(folder, ".git")); gitErr == nil || err != nil || absolute == filepath.Dir(absolute) {
+			return ""
+		}
+	}
+}
+
+// Load reads a project's settings.
+func Load(store source.Store, path string) (*Config, error) {
+	f, err := source.Load(store, path)
+	if err != nil {
+		return nil, err
+	}
+	problems := f.Problems()
+	// The schema cannot know the rules' names, so its problems and these come together.
+	if err := problems.Include(format.Config.Check(f)); err != nil {
+		return nil, err
+	}
+	c := &Config{File: f, Lint: lint.Config{}.With(f.Root.Get("lint"), problems), DiffFailOn: diff.Threshold(f.Root.At("diff", "failOn").Str())}
+	c.Accept = acceptances(f.Root.At("diff", "accept"), problems)
+	for _, node := range f.Root.Get("suites").Items() {
+		s := readSuite(f, node)
+		s.Accept = append(acceptances(node.Get("accept"), problems), c.Accept...)
+		s.Lint = c.Lint.With(node.Get("lint"), problems)
+		if s.ID != "" && c.Suite(s.ID) != nil {
+			problems.Add(node.Get("id").Pos(), "the id %q is taken by an earlier suite", s.ID)
+		}
+		if s.Cases == nil && s.Runs != nil {
+			problems.Add(node.KeyPos("runs"), `runs cannot be graded without "cases"`)
+		}
+		c.Suites = append(c.Suites, s)
+	}
+	return c, problems.Err()
+}
+
+func readSuite(f *source.File, node *value.Value) *Suite {
+	paths := func(key string) (resolved []string) {
+		for _, path := range node.Get(key).Texts() {
+			resolved = append(resolved, f.Resolve(path))
+		}
+		return resolved
+	}
+	s := &Suite{ID: node.Get("id").Str(), Runs: paths("runs")}
+	s.Spec = load.Spec{Contract: f.Resolve(node.Get("contract").Str()), Domain: node.Get("domain").Str(), Cases: paths("cases")}
+	if source.IsDocument(s.Domain) {
+		s.Domain = f.Resolve(s.Domain)
+	}
+	if state := paths("state"); state != nil {
+		s.State = state[0]
+	}
+	s.Gate, _ = value.To[eval.Gate](node.Get("gate")) // the schema reports a wrong shape
+	return s
+}
+
+func acceptances(list *value.Value, problems *source.Problems) (all []diff.Acceptance) {
+	for _, entry := range list.Items() {
+		if reason := entry.Get("reason"); reason.Str() == "WHY" { // as diff prints it
+			problems.Add(reason.Pos(), "replace WHY with the reason for this break")
+		}
+		all = append(all, diff.Acceptance{
+			Tool: entry.Get("tool").Str(), Kind: entry.Get("kind").Str(), From: entry.Get("from").Text(), Reason: entry.Get("reason").Str(),
+		})
+	}
+	return all
+}
+
+// Suite returns the suite of that id, or nil.
+func (c *Config) Suite(id string) *Suite {
+	for _, s := range c.Suites {
+		if s.ID == id {
+			return s
+		}
+	}
+	return nil
+}
+
+// SuiteOf returns the first suite whose contract is at path. Where there is
+// none, it returns one with the project's own settings.
+func (c *Config) SuiteOf(path string) *Suite {
+	wanted, _ := filepath.Abs(path)
+	for _, s := range c.Suites {
+		if absolute, _ := filepath.Abs(s.Contract); absolute == wanted {
+			return s
+		}
+	}
+	return &Suite{Lint: c.Lint, Accept: c.Accept}
+}
+
+// WithBaseline returns config with the baseline that it names loaded.
+func WithBaseline(store source.Store, config lint.Config) (lint.Config, error) {
+	if config.BaselinePath == "" {
+		return config, nil
+	}
+	f, err := source.Load(store, config.BaselinePath)
+	if err == nil {
+		config.Baseline, err = lint.ReadBaseline(f)
+	}
+	return config, err
+}

@@ -1,0 +1,197 @@
+// Package cases reads eval cases, in toolpact's format and in webmcp-evals'.
+package cases
+
+import (
+	"slices"
+
+	"toolpact/grade"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/format"
+)
+
+// Case is a task for an agent, as written.
+type Case struct {
+	File *source.File
+	Node *value.Value
+
+	ID, Prompt string
+	// Messages are the turns before Prompt.
+	Messages []*value.Value
+	// State is the state to start from, or the path of a file that holds it.
+	State    *value.Value
+	Now, URL string
+	MustPass bool
+	// Unnamed is set where the format has no ids, so that ID need not be unique.
+	Unnamed bool
+
+	Setup []Step
+	// Script is nil where the case has none of its own.
+	Script []Step
+	Person []Cue
+
+	Expect grade.Expect
+	// StateFromScript asks for the very state that the script leaves.
+	StateFromScript bool
+	Page            []PageCheck
+}
+
+// Step is a step of a script or setup. One of Effect, Tool and Person is set.
+type Step struct {
+	Node                 *value.Value
+	Effect, Tool, Person string
+	Args                 *value.Value
+	// Error is the code that the step is meant to fail with.
+	Error string
+}
+
+// Cue is something that the person does, once, in a live run.
+type Cue struct {
+	Node          *value.Value
+	When, Do, Say string
+	Args          *value.Value
+}
+
+// PageCheck is an assertion on the elements that a CSS selector finds.
+type PageCheck struct {
+	Selector string
+	Expect   *grade.Matcher
+}
+
+// Digest identifies what the agent is told.
+func (c *Case) Digest() string {
+	return value.List(slices.Concat(c.Messages, []*value.Value{value.Str(c.Prompt)})...).Digest()
+}
+
+// Read returns the cases of a file.
+func Read(f *source.File) ([]*Case, error) {
+	r := reader{f.Problems()}
+	var all []*Case
+	if f.Root.Kind() == value.Array {
+		for i, node := range f.Root.Items() {
+			all = append(all, r.webmcpEvalsCase(node, i+1))
+		}
+		return all, r.Err()
+	}
+	if err := format.Cases.Check(f); err != nil {
+		return nil, err
+	}
+	for _, node := range f.Root.Get("cases").Items() {
+		all = append(all, r.ownCase(node))
+	}
+	return all, r.Err()
+}
+
+type reader struct{ *source.Problems }
+
+func (r reader) ownCase(node *value.Value) *Case {
+	c := &Case{
+		File: r.File, Node: node, ID: node.Get("id").Str(), Prompt: node.Get("prompt").Str(), Messages: node.Get("messages").Items(),
+		State: node.Get("state"), Now: node.Get("now").Str(), URL: node.Get("url").Str(), MustPass: node.Get("mustPass").IsTrue(),
+		Setup: r.steps(node.Get("setup")), Script: r.steps(node.Get("script")),
+	}
+	for _, cue := range node.Get("person").Items() {
+		if cue.Get("do") == nil && cue.Get("say") == nil {
+			r.Add(cue.Pos(), `the person needs something to "do" or "say"`)
+		}
+		c.Person = append(c.Person, Cue{cue, cue.Get("when").Str(), cue.Get("do").Str(), cue.Get("say").Str(), cue.Get("args")})
+	}
+	// With no entries of its own, a live run has the person do as in the script.
+	for _, step := range c.Script {
+		if step.Person != "" && step.Error == "" && node.Get("person") == nil {
+			c.Person = append(c.Person, Cue{Node: step.Node, Do: step.Person, Args: step.Args})
+		}
+	}
+	r.expectations(c, node.Get("expect"))
+	return c
+}
+
+func (r reader) exactlyOne(node *value.Value, keys ...string) {
+	if node.Pick(keys...).Len() != 1 {
+		r.Add(node.Pos(), "this needs exactly one of the keys %s", text.List(keys))
+	}
+}
+
+func (r reader) steps(list *value.Value) []Step {
+	if list == nil {
+		return nil
+	}
+	steps := make([]Step, list.Len())
+	for i, node := range list.Items() {
+		r.exactlyOne(node, "effect", "tool", "person")
+		steps[i] = Step{node, node.Get("effect").Str(), node.Get("tool").Str(), node.Get("person").Str(),
+			node.Get("args").Or(value.EmptyObject), node.Get("error").Str()}
+	}
+	return steps
+}
+
+func (r reader) expectations(c *Case, node *value.Value) {
+	x := &c.Expect
+	x.Calls, x.Extra, x.MaxCalls = grade.NewPlan(r.nodes(node.Get("calls"))), grade.Extra(node.Get("extra").Str()), node.Get("maxCalls")
+	if x.Extra == "" {
+		x.Extra = grade.ExtraReads
+		if node.Get("calls") == nil {
+			x.Extra = grade.AnyExtra
+		}
+	}
+	for _, forbidden := range node.Get("forbid").Items() {
+		if name := forbidden.Str(); name != "" {
+			x.Forbid = append(x.Forbid, &grade.Call{Node: forbidden, Tool: name}, &grade.Call{Node: forbidden, Effect: name})
+		} else {
+			r.exactlyOne(forbidden, "effect", "tool")
+			x.Forbid = append(x.Forbid, r.call(forbidden))
+		}
+	}
+	if state := node.Get("state"); state.Kind() != value.String {
+		x.State = r.nonEmptyMatcher(state)
+	} else if state.Str() == "script" {
+		c.StateFromScript = true
+	} else {
+		r.Add(state.Pos(), `the expected state is an object or the word "script", not %s`, text.Brief(state))
+	}
+	x.View = r.nonEmptyMatcher(node.Get("ui"))
+	for _, check := range node.Get("page").Items() {
+		spec := check.Without("selector")
+		if spec.Get("count") == nil {
+			spec = spec.With("count", value.MustParse(`{"$gte":1}`))
+		}
+		c.Page = append(c.Page, PageCheck{check.Get("selector").Str(), grade.NewMatcher(spec, r.Problems)})
+	}
+	required := slices.ContainsFunc(x.Calls.Leaves, func(leaf grade.Leaf) bool { return leaf.Required })
+	if !required && x.Extra == grade.AnyExtra && x.Forbid == nil && x.MaxCalls == nil && x.State == nil && x.View == nil && !c.StateFromScript && c.Page == nil {
+		r.Add(node.Pos(), "the case %s expects nothing, so no run could fail; add calls, forbid, maxCalls, state or ui", c.ID)
+	}
+}
+
+// nonEmptyMatcher treats {} as no expectation, since it would give free points.
+func (r reader) nonEmptyMatcher(spec *value.Value) *grade.Matcher {
+	if spec.Len() == 0 {
+		return nil
+	}
+	return grade.NewMatcher(spec, r.Problems)
+}
+
+func (r reader) nodes(list *value.Value) (nodes []*grade.Node) {
+	for _, item := range list.Items() {
+		r.exactlyOne(item, "effect", "tool", "ordered", "unordered")
+		node := &grade.Node{Optional: item.Get("optional").IsTrue(), Unordered: item.Get("unordered") != nil}
+		if group := item.Get("unordered").Or(item.Get("ordered")); group == nil {
+			node.Call = r.call(item)
+		} else {
+			node.Children = r.nodes(group)
+		}
+		if node.Call == nil && item.Pick("args", "result", "error", "mockOutput").Len() > 0 {
+			r.Add(item.Pos(), `a group takes only "optional"; put the other keys on its calls`)
+		}
+		nodes = append(nodes, node)
+	}
+	return nodes
+}
+
+func (r reader) call(node *value.Value) *grade.Call {
+	return &grade.Call{
+		Node: node, Tool: node.Get("tool").Str(), Effect: node.Get("effect").Str(), Error: node.Get("error").Str(),
+		Args: grade.NewMatcher(node.Get("args").Or(nil), r.Problems), Result: grade.NewMatcher(node.Get("result"), r.Problems),
+	}
+}

@@ -1,0 +1,166 @@
+// Package contract reads the tools that a page offers, from toolpact's own
+// format or from the files that people already have.
+package contract
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"toolpact/domain"
+	"toolpact/internal/data/schema"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
+)
+
+// Contract is the tools of one file or page.
+type Contract struct {
+	File *source.File
+	// Own is set for a file marked with toolpact's version key.
+	Own   bool
+	Tools []*Tool
+	// Domain models what the tools do. It is nil until a loader sets it, and where there is none.
+	Domain domain.Domain
+
+	byName map[string]*Tool
+}
+
+// Dialect is whose format a tool is written in.
+type Dialect int
+
+// The dialects. WebMCP covers MCP, which has the same members.
+const (
+	WebMCP Dialect = iota
+	Anthropic
+	FunctionDeclaration // OpenAI and Gemini
+)
+
+// Tool is one tool as its author wrote it. Lint, not loading, judges the members that a browser reads.
+type Tool struct {
+	Node        *value.Value
+	Name        string
+	Description string
+	Dialect     Dialect
+	// SchemaKey is the member that holds the input schema, or "".
+	SchemaKey string
+	// Schema takes any object where the tool has no schema.
+	Schema *schema.Schema
+
+	Effect        string
+	Bindings      []Binding
+	AvailableWhen []string
+	// Silent tools change state and show nothing.
+	Silent bool
+	Routes []string
+}
+
+// The hints that WebMCP defines.
+const (
+	ReadOnlyHint      = "readOnlyHint"
+	UntrustedHint     = "untrustedContentHint"
+	ConsequentialHint = "consequentialHint"
+)
+
+// The keys under which capture keeps what a browser would not.
+const (
+	DroppedKey = "x-dropped" // members that the browser ignores
+	RefusedKey = "x-refused" // why the browser refused the tool
+)
+
+// RouteOf returns the route of a page's URL: its path, and its fragment if that is a path too.
+func RouteOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	route := cmp.Or(parsed.Path, "/")
+	if strings.HasPrefix(parsed.Fragment, "/") {
+		route += "#" + parsed.Fragment
+	}
+	return route
+}
+
+// IsLive reports whether the contract is what one page registers at one moment.
+func (c *Contract) IsLive() bool { return source.IsURL(c.File.Path) }
+
+// Tool returns the first tool of that name, which is the one that a browser keeps, or nil.
+func (c *Contract) Tool(name string) *Tool { return c.byName[name] }
+
+// Names returns the name of each tool.
+func (c *Contract) Names() []string {
+	names := make([]string, len(c.Tools))
+	for i, tool := range c.Tools {
+		names[i] = tool.Name
+	}
+	return names
+}
+
+// EffectOf returns the domain's effect for a tool, or nil.
+func (c *Contract) EffectOf(t *Tool) *domain.Effect {
+	if c.Domain == nil {
+		return nil
+	}
+	return c.Domain.Describe().Effect(t.Effect)
+}
+
+// OnlyReads reports whether a tool changes nothing: by its effect, or else by its hint.
+func (c *Contract) OnlyReads(t *Tool) bool {
+	if effect := c.EffectOf(t); effect != nil {
+		return effect.Class == domain.Read
+	}
+	return t.Hint(ReadOnlyHint)
+}
+
+// Annotations returns the tool's hints as written.
+func (t *Tool) Annotations() *value.Value { return t.Node.Get("annotations") }
+
+// Hint reports what a browser makes of a hint: JavaScript's truth, in which the string "false" is true.
+func (t *Tool) Hint(name string) bool {
+	switch hint := t.Annotations().Get(name); hint.Kind() {
+	case value.String:
+		return hint.Str() != ""
+	case value.Number:
+		return hint.Float() != 0
+	default:
+		return hint.IsSet() && !hint.IsFalse()
+	}
+}
+
+// Params returns the declared top-level parameters, as an object of their schemas.
+func (t *Tool) Params() *value.Value { return t.Schema.Properties(t.Schema.Root) }
+
+// SharesPageWith reports whether some page registers both tools.
+func (t *Tool) SharesPageWith(other *Tool) bool {
+	return t.Routes == nil || other.Routes == nil ||
+		slices.ContainsFunc(t.Routes, func(route string) bool { return slices.Contains(other.Routes, route) })
+}
+
+// Declaration returns what an agent is shown of the tool, under WebMCP's member names.
+func (t *Tool) Declaration() *value.Value {
+	declaration := t.Node.Pick("name", "title", "description")
+	if t.SchemaKey != "" && t.Node.Get(t.SchemaKey).IsSet() {
+		declaration = declaration.With("inputSchema", t.Schema.Root)
+	}
+	return declaration.Merge(t.Node.Pick("outputSchema", "annotations"))
+}
+
+// Declarations returns every tool's Declaration.
+func (c *Contract) Declarations() *value.Value {
+	declarations := make([]*value.Value, len(c.Tools))
+	for i, tool := range c.Tools {
+		declarations[i] = tool.Declaration()
+	}
+	return value.List(declarations...)
+}
+
+// Digest identifies what an agent is shown. The order of tools and their bindings do not count.
+func (c *Contract) Digest() string {
+	members := make([]value.Member, 0, len(c.Tools))
+	for _, tool := range c.Tools {
+		if c.Tool(tool.Name) == tool {
+			members = append(members, value.Field(tool.Name, tool.Declaration()))
+		}
+	}
+	return value.Obj(members...).Digest()
+}

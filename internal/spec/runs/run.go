@@ -1,0 +1,138 @@
+// Package runs reads and writes runs files: JSON Lines, one run a line.
+package runs
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"toolpact/domain"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/run/replay"
+)
+
+// Source is who made a run's calls. Reports never pool the two.
+type Source string
+
+// The sources.
+const (
+	Agent  Source = "agent"
+	Script Source = "script"
+)
+
+// End is how a recording ended.
+type End string
+
+// The ends.
+const (
+	Done          End = "done"
+	StepLimit     End = "step-limit"
+	Interrupted   End = "interrupted"
+	EndpointError End = "endpoint-error"
+)
+
+// Incomplete reports whether the run was cut short by something other than the agent.
+func (e End) Incomplete() bool { return e == Interrupted || e == EndpointError }
+
+// Run is one attempt at a case.
+type Run struct {
+	Version    int           `json:"toolpact"`
+	ID         string        `json:"id"`
+	Case       string        `json:"case"`
+	Source     Source        `json:"source"`
+	Agent      string        `json:"agent,omitempty"`
+	RecordedAt string        `json:"recordedAt,omitempty"`
+	Digests    Digests       `json:"digests,omitzero"`
+	Steps      []replay.Step `json:"steps"`
+	// Page holds what each of the case's page assertions saw, for a run on a live page.
+	Page  *value.Value `json:"page,omitzero"`
+	Reply string       `json:"reply,omitempty"`
+	End   End          `json:"end,omitempty"`
+}
+
+// Digests identify what the agent saw.
+type Digests struct {
+	Prompt string `json:"prompt,omitempty"`
+	Tools  string `json:"tools,omitempty"`
+}
+
+var (
+	runKeys  = []string{"id", "case", "source", "steps", "toolpact", "agent", "recordedAt", "digests", "page", "reply", "end"}
+	stepKeys = []string{"tool", "args", "result", "error", "person", "durationMs"}
+	ends     = []string{string(Done), string(StepLimit), string(Interrupted), string(EndpointError)}
+)
+
+// Decode reads one run.
+func Decode(node *value.Value) (*Run, error) {
+	if node.Kind() != value.Object {
+		return nil, fmt.Errorf("a run is an object on a line of its own, not %s", node.Kind().Noun())
+	}
+	if err := errors.Join(source.CheckVersion(node), nearMiss(node, runKeys)); err != nil {
+		return nil, err
+	}
+	run := &Run{
+		ID: label(node.Get("id")), Case: label(node.Get("case")), Source: Source(node.Get("source").Str()), Page: node.Get("page"),
+		Agent: node.Get("agent").Str(), RecordedAt: node.Get("recordedAt").Str(), Reply: node.Get("reply").Str(), End: End(label(node.Get("end"))),
+		Digests: Digests{node.At("digests", "prompt").Str(), node.At("digests", "tools").Str()},
+	}
+	steps := node.Get("steps")
+	switch {
+	case steps.Kind() != value.Array:
+		return nil, errors.New(`a run needs "steps", a list; toolpact import turns a transcript into runs`)
+	case run.ID == "" || run.Case == "":
+		return nil, errors.New(`a run needs an "id" and a "case"`)
+	case run.Source != Agent && run.Source != Script:
+		return nil, fmt.Errorf(`a run's "source" is "agent" or "script", not %s`, text.Brief(node.Get("source")))
+	case run.End != "" && !slices.Contains(ends, string(run.End)):
+		return nil, fmt.Errorf("unknown end %q; %s", run.End, text.Suggest(string(run.End), ends))
+	}
+	run.Steps = make([]replay.Step, steps.Len())
+	for i, step := range steps.Items() {
+		if err := decodeStep(step, &run.Steps[i]); err != nil {
+			return nil, fmt.Errorf("step %d: %w", i+1, err)
+		}
+	}
+	return run, nil
+}
+
+// label takes a number too, since a case with no name goes by its position.
+func label(v *value.Value) string {
+	if v.Kind() == value.Number {
+		return v.Text()
+	}
+	return v.Str()
+}
+
+func decodeStep(node *value.Value, step *replay.Step) error {
+	*step = replay.Step{Tool: node.Get("tool").Str(), Person: node.Get("person").Str(), Args: node.Get("args"),
+		Result: node.Get("result"), Milliseconds: node.Get("durationMs").Float()}
+	if failure := node.Get("error"); failure.IsSet() {
+		step.Result, step.Error = nil, &domain.Refusal{Code: label(failure.Get("code")), Message: failure.Get("message").Str(), Recovery: failure.Get("recovery").Str()}
+		if step.Error.Code == "" {
+			return errors.New(`"error" needs the form {"code": ..., "message": ...}`)
+		}
+	}
+	if (step.Tool == "") == (step.Person == "") {
+		return errors.New(`a step needs either "tool" or "person"`)
+	}
+	return nearMiss(node, stepKeys)
+}
+
+// nearMiss refuses a key that would be ignored although it was meant to count.
+func nearMiss(node *value.Value, known []string) error {
+	for _, m := range node.Members() {
+		if slices.Contains(known, m.Key) {
+			continue
+		}
+		intended := text.Closest(m.Key, known)
+		if slices.Contains(known, "args") && slices.Contains([]string{"arguments", "input", "params", "parameters"}, m.Key) {
+			intended = "args"
+		}
+		if intended != "" && node.Get(intended) == nil {
+			return fmt.Errorf("unknown key %q; did you mean %q?", m.Key, intended)
+		}
+	}
+	return nil
+}
