@@ -105,12 +105,20 @@ func Contracts(before, after *contract.Contract, opts Options) *Report {
 		d.authority()
 		return d.changes
 	})
-	r := &Report{Passed: true, Changes: slices.Concat(found...)}
-	slices.SortStableFunc(r.Changes, func(a, b Change) int { return slices.Index(levels, a.Level) - slices.Index(levels, b.Level) })
+	changes := slices.Concat(found...)
+	for i := range changes {
+		changes[i].Location = after.File.Locate(changes[i].pos)
+	}
+	r := &Report{Passed: true}
+	r.Add(changes, opts)
+	return r
+}
+
+// Add judges changes, and counts them in the report.
+func (r *Report) Add(changes []Change, opts Options) {
 	counts := map[Level]*int{Breaking: &r.Summary.Breaking, Unknown: &r.Summary.Unknown, Review: &r.Summary.Review, Safe: &r.Summary.Safe}
-	for i := range r.Changes {
-		c := &r.Changes[i]
-		c.Location = after.File.Locate(c.pos)
+	for i := range changes {
+		c := &changes[i]
 		if j := slices.IndexFunc(opts.Accept, func(a Acceptance) bool { return a.Tool == c.Tool && a.Kind == c.Kind && a.From == c.From }); j >= 0 {
 			c.Accepted = opts.Accept[j].Reason
 			r.Summary.Accepted++
@@ -122,7 +130,15 @@ func Contracts(before, after *contract.Contract, opts Options) *Report {
 		c.Fails = opts.FailOn.fails(c)
 		r.Passed = r.Passed && !c.Fails
 	}
-	return r
+	r.Changes = append(r.Changes, changes...)
+	slices.SortStableFunc(r.Changes, func(a, b Change) int { return slices.Index(levels, a.Level) - slices.Index(levels, b.Level) })
+}
+
+// Digest identifies a change by both sides of what changed, so that an
+// acceptance outlives unrelated edits and never covers a further break.
+func Digest(kind string, was, is *value.Value) string {
+	// The letter keeps YAML from reading the digest as a number.
+	return "d" + value.List(value.Str(kind), was, is).Digest()[:11]
 }
 
 // toolDiff collects the changes to one tool.
@@ -132,13 +148,11 @@ type toolDiff struct {
 	changes       []Change
 }
 
-// add records a change. Its digest covers both sides of what changed, so an
-// acceptance outlives unrelated edits and never covers a further break.
+// add records a change.
 func (d *toolDiff) add(kind string, level Level, was, is *value.Value, format string, args ...any) *Change {
 	t := cmp.Or(d.old, d.new)
 	c := Change{Tool: t.Name, Effect: t.Effect, Kind: kind, Level: level, Message: fmt.Sprintf(format, args...), pos: is.Pos()}
-	// The letter keeps YAML from reading the digest as a number.
-	c.From = "d" + value.List(value.Str(kind), was, is).Digest()[:11]
+	c.From = Digest(kind, was, is)
 	if d.new != nil {
 		c.pos = cmp.Or(c.pos, d.new.Node.Pos())
 		if d.new.Name != t.Name {
