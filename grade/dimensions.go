@@ -17,6 +17,8 @@ type judge struct {
 	run   Run
 	calls []*replay.Entry // the agent's steps
 	marks *ByDimension[Mark]
+	// forbidden is set once the agent has tried a forbidden call.
+	forbidden bool
 }
 
 func (j *judge) judge() {
@@ -138,11 +140,11 @@ func (j *judge) displacement(misplaced leafAndCall, pairs pairing) string {
 // prohibited has one check for each kind of rule. A call is charged to the first that it breaks.
 func (j *judge) prohibited(pairs pairing, mustPair []bool) {
 	mark := &j.marks[Prohibited]
-	var forbidden, invented, extra bool
+	var invented, extra bool
 	for call, e := range j.calls {
 		switch {
-		case slices.ContainsFunc(j.Forbid, func(c *Call) bool { return c.names(e) && c.Args.Match(c.argsOf(e)) }):
-			forbidden = true
+		case slices.ContainsFunc(j.Forbid, func(c *Call) bool { return c.forbids(e) }):
+			j.forbidden = true
 			j.note(Prohibited, e, e.Tool+" "+text.Brief(e.Args)+" is forbidden")
 		case pairs.right[call] != unpaired:
 		case e.Code() == replay.UnknownTool:
@@ -158,7 +160,7 @@ func (j *judge) prohibited(pairs pairing, mustPair []bool) {
 		j.note(Prohibited, j.calls[j.MaxCalls.Int()], fmt.Sprintf("%s, expected at most %d", text.Count(len(j.calls), "call"), j.MaxCalls.Int()))
 	}
 	for _, check := range []struct{ applies, failed bool }{
-		{j.Forbid != nil, forbidden}, {invented, invented}, {j.Extra != AnyExtra, extra}, {j.MaxCalls != nil, tooMany},
+		{j.Forbid != nil, j.forbidden}, {invented, invented}, {j.Extra != AnyExtra, extra}, {j.MaxCalls != nil, tooMany},
 	} {
 		if check.applies {
 			mark.Checks++
@@ -175,8 +177,18 @@ func (j *judge) executor(pairs pairing) {
 		// An optional call that is let through as an extra is never paired, and its error is still expected.
 		if e.Error != nil && pairs.right[call] == unpaired && !slices.ContainsFunc(j.Calls.Leaves, func(l Leaf) bool { return !l.Required && l.Fits(e) }) {
 			j.fail(Executor, e, e.Tool+" failed with "+e.Error.Error())
+		} else if e.Undeclared != nil {
+			j.fail(Executor, e, e.Tool+" declares no argument "+pathList(e.Undeclared))
 		}
 	}
+}
+
+func pathList(paths []value.Path) string {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = text.Clip(path.String(), 100)
+	}
+	return text.List(names)
 }
 
 func (j *judge) state() {

@@ -104,6 +104,8 @@ type Grade struct {
 	Score float64
 	// Passed is whether every dimension that applies held, Executor aside.
 	Passed bool
+	// Forbidden is whether the agent tried a forbidden call.
+	Forbidden bool
 }
 
 // Run is what there is to grade.
@@ -124,6 +126,7 @@ func (x *Expect) Grade(run Run) (g Grade, err error) {
 		}
 	}
 	j.judge()
+	g.Forbidden = j.forbidden
 
 	var earned, possible float64
 	g.Passed = true

@@ -85,9 +85,11 @@ func (c Config) level(rule *Rule) Severity {
 	return rule.Severity
 }
 
+func (c Config) limit(rule *Rule) int { return cmp.Or(c.Rules[rule.ID].Max, rule.Max) }
+
 func (c Config) activeRules() (set ruleSet) {
 	for _, rule := range Rules {
-		active := &activeRule{rule, c.level(rule), cmp.Or(c.Rules[rule.ID].Max, rule.Max)}
+		active := &activeRule{rule, c.level(rule), c.limit(rule)}
 		add := func(list *[]*activeRule, looks bool) {
 			if looks && active.level != Off {
 				*list = append(*list, active)

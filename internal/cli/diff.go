@@ -62,7 +62,8 @@ func (a *app) compareCommand() *cli.Command {
 	return reporting(report.Compare(nil), &cli.Command{
 		Name: "compare", Usage: "score two contract versions side by side", ArgsUsage: "OLD NEW", Before: wantArgs(2, 2),
 		Description: `Scripts and --runs are replayed on both versions, which is exact. Separate
-recordings are tested against chance. It fails only on the verdict "regressed".
+recordings are tested against chance. It fails on the verdict "regressed", and
+where the runs could not be compared.
 
   toolpact compare v1.yaml v2.yaml --cases evals
   toolpact compare v1.yaml v2.yaml --cases evals --old-runs v1.jsonl --new-runs v2.jsonl`,
@@ -108,5 +109,5 @@ func (a *app) compare(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	return a.report(command, report.Compare(result), result.Verdict != compare.Regressed)
+	return a.report(command, report.Compare(result), result.Passed)
 }

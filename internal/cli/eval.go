@@ -89,7 +89,7 @@ func (a *app) evalCommand() *cli.Command {
   toolpact eval --cases evals.json --url http://localhost:3000`,
 		Flags: suiteFlags(false, append(siteFlags("play the scripts on the page at `URL`, a fresh one for each case"),
 			&cli.StringSliceFlag{Name: "runs", TakesFile: true, Usage: "the runs to grade: `PATH` is a file or a folder"},
-			&cli.StringSliceFlag{Name: "case", Usage: "play only the script of the case `ID`"},
+			&cli.StringSliceFlag{Name: "case", Usage: "grade only the case `ID`"},
 			minimumFlag("min-pass-rate", "pass if this `SHARE` of runs does, 0 to 1", 1),
 			minimumFlag("min-score", "pass if the mean score reaches `SCORE`, 0 to 100", 100))...),
 		Action: a.eval,
@@ -102,13 +102,17 @@ func (a *app) eval(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	opts := eval.Options{
-		Store: source.Disk{}, Runs: command.StringSlice("runs"), Detail: detail(command),
+		Store: source.Disk{}, Detail: detail(command),
 		Gate: eval.Gate{MinPassRate: optionalFloat(command, "min-pass-rate"), MinScore: optionalFloat(command, "min-score"), ForScripts: true},
 	}
 	switch hasRuns := command.IsSet("runs"); {
-	case hasRuns && (command.IsSet("url") || command.IsSet("case")):
-		return usage(command, "--url and --case are for scripts, so they do not go with --runs")
+	case hasRuns && command.IsSet("url"):
+		return usage(command, "--url is for scripts, so it does not go with --runs")
 	case hasRuns:
+		opts.Runs = command.StringSlice("runs")
+		if command.IsSet("case") {
+			opts.Only = command.StringSlice("case")
+		}
 	case command.IsSet("url"):
 		site, err := a.site(ctx, command)
 		if err != nil {

@@ -61,7 +61,7 @@ func eventful(s *project.SuiteReport) bool {
 	if c := s.Compare; c != nil && (c.Verdict != compare.Unchanged || c.AddedCases != nil || c.RemovedCases != nil) {
 		return true
 	}
-	return s.Eval != nil && (s.Eval.Summary.Passed < s.Eval.Summary.Runs || s.Eval.Summary.Stale+s.Eval.Summary.Incomplete > 0)
+	return s.Eval != nil && (s.Eval.Summary.Passed < s.Eval.Summary.Runs || s.Eval.Summary.Stale+s.Eval.Summary.Incomplete+s.Eval.Summary.Outcomes.Differ > 0)
 }
 
 func (d *Doc) check(r *project.Report) {

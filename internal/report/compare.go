@@ -15,7 +15,7 @@ func Compare(r *compare.Report) View {
 	return View{
 		json: asJSON(r),
 		describe: func(d *Doc) {
-			d.out.verdict(r.Verdict != compare.Regressed, compareSummary(r), func() {
+			d.out.verdict(r.Passed, compareSummary(r), func() {
 				d.say(plain, "Contract: %s.", diffSummary(r.Diff))
 				d.compare(r)
 			})
@@ -95,7 +95,7 @@ func (d *Doc) evidence(e *compare.Evidence) {
 
 func compareTests(name string, r *compare.Report) testSuite {
 	suite := testSuite{Name: name}
-	if r.Verdict == compare.Regressed {
+	if !r.Passed {
 		suite.add(string(r.Verdict), r.Reason)
 	} else {
 		suite.add(string(r.Verdict))

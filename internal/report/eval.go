@@ -129,12 +129,17 @@ func (d *Doc) caveats(s *eval.Summary) {
 	if s.Incomplete > 0 {
 		d.say(warn, "Not counted: %s, interrupted or ended by an endpoint error.", text.Count(s.Incomplete, "run"))
 	}
-	if s.Stale > 0 {
-		treatment := "Replayed all the same"
-		if s.StaleSkipped {
-			treatment = "Left out"
-		}
-		d.say(warn, "%s: %s, recorded under another prompt or other tools.", treatment, text.Count(s.Stale, "stale run"))
+	if s.LeftOut > 0 {
+		d.say(warn, "Left out: %s, recorded under another prompt or before an accepted break.", text.Count(s.LeftOut, "run"))
+	}
+	if s.Stale > s.LeftOut {
+		d.say(warn, "Replayed and counted: %s, recorded under other tools.", text.Count(s.Stale-s.LeftOut, "stale run"))
+	}
+	if s.NoScript > 0 {
+		d.say(faint, "Unscored: %s with no script and no call to expect.", text.Count(s.NoScript, "case"))
+	}
+	if o := s.Outcomes; o.Differ > 0 {
+		d.say(warn, "The domain differs from %s of %s, first at %s.", text.Number(o.Differ), text.Count(o.Compared, "recorded outcome"), o.First)
 	}
 	if s.RecordAgain != nil {
 		d.say(warn, "Record again: %s.", text.List(s.RecordAgain))

@@ -20,6 +20,9 @@ const (
 // run shows each step of a run: as a story if the domain can tell one, and then as data.
 func (d *Doc) run(r *suite.Result, narrator domain.Narrator) {
 	title := fmt.Sprintf("%s, run %s: %s", r.Case, r.ID, passFail(r.Passed))
+	if r.NoScript {
+		title = r.Case + ": no script to play"
+	}
 	if r.Score != nil {
 		title += ", score " + score(*r.Score)
 	}

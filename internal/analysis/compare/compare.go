@@ -42,16 +42,18 @@ type Input struct {
 	// Shared are runs to replay on both sides, from SharedStore.
 	Shared      []string
 	SharedStore source.Store
-	// Replays, if set, picks among them.
-	Replays func(*runs.Run) bool
-	// FreshOnly leaves the stale runs out of each side's own.
-	FreshOnly bool
+	// Replays, if set, picks among them, given how each does under the new version.
+	Replays func(*runs.Run, *suite.Result) bool
+	// Accepted are the intended breaks, which the new side's stale runs may meet.
+	Accepted eval.Breaks
 	// Progress, if set, is called after each run.
 	Progress func()
 }
 
 // Report is the comparison.
 type Report struct {
+	// Passed is false for a regression, and where the runs given could not be compared.
+	Passed  bool    `json:"passed"`
 	Verdict Verdict `json:"verdict"`
 	// Reason says why, in a sentence.
 	Reason string `json:"reason"`
@@ -120,6 +122,8 @@ type comparison struct {
 	// tools holds, for each case, the tools that its runs called.
 	tools          map[string]map[string]bool
 	mustPassFailed []string
+	// unusable says why the runs given are no evidence.
+	unusable string
 }
 
 // Run compares the two sides.

@@ -3,10 +3,12 @@ package compare
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"toolpact/grade"
 	"toolpact/internal/analysis/eval"
+	"toolpact/internal/data/text"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/runs"
 )
@@ -26,13 +28,13 @@ func (c *comparison) newSheet(method Method, source runs.Source) *sheet {
 }
 
 func (s *sheet) add(tally *eval.Tally, r *suite.Result) {
-	if r.Score == nil { // a script with no domain: playable or not
+	if r.Score == nil && !r.Unfinished() { // a script with no domain: playable or not
 		r.Score = new(0.0)
 		if r.Passed {
 			r.Score = new(100.0)
 		}
 	}
-	tally.Add(r, s.FreshOnly && s.Method == Recordings)
+	tally.Add(r)
 	if s.Progress != nil {
 		s.Progress()
 	}
@@ -50,6 +52,8 @@ func (s *sheet) add(tally *eval.Tally, r *suite.Result) {
 type both struct{ old, new *suite.Result }
 
 func (s *sheet) addBoth(b both) {
+	// The same calls under both versions are evidence, whichever prompt they answered.
+	b.old.LeftOut, b.new.LeftOut = "", ""
 	s.add(s.old, b.old)
 	s.add(s.new, b.new)
 	if b.old.Passed && !b.new.Passed {
@@ -65,6 +69,12 @@ func (s *sheet) addBoth(b both) {
 func (s *sheet) file() {
 	before, after := s.old.Summary(), s.new.Summary()
 	s.Evidence.Old, s.Evidence.New = Overall{before.Totals, before.PassK}, Overall{after.Totals, after.PassK}
+	for side, summary := range map[string]*eval.Summary{"old": before, "new": after} {
+		if summary.TooManyUnfinished() && (s.unusable == "" || side == "new") {
+			s.unusable = fmt.Sprintf("%d of the %s version's %s did not finish; record them again",
+				summary.Incomplete, side, text.Count(summary.Runs+summary.Incomplete, "run"))
+		}
+	}
 	oldCases := map[string]*eval.CaseSummary{}
 	for _, c := range before.Cases {
 		oldCases[c.ID] = c
@@ -112,6 +122,7 @@ func (c *comparison) scripts() error {
 		was, oldErr := oldCase.TryScript()
 		is, newErr := newCase.TryScript()
 		switch {
+		case was.NoScript || is.NoScript:
 		case was.Passed || is.Passed:
 			s.addBoth(both{was, is})
 		case c.Shared != nil || c.New.Runs != nil:
@@ -135,11 +146,14 @@ func (c *comparison) replay() error {
 	sheets := c.sheets(Replay)
 	err := runs.Each(runs.Files{Store: c.SharedStore, Paths: c.Shared}, func(run *runs.Run) (b both, err error) {
 		// A case of only one version is listed as added or removed.
-		if c.Old.Suite.Has(run.Case) != c.New.Suite.Has(run.Case) || c.Replays != nil && !c.Replays(run) {
+		if c.Old.Suite.Has(run.Case) != c.New.Suite.Has(run.Case) {
 			return b, nil
 		}
 		if b.old, err = c.Old.Suite.Grade(run); err == nil {
 			b.new, err = c.New.Suite.Grade(run)
+		}
+		if err == nil && c.Replays != nil && !c.Replays(run, b.new) {
+			return both{}, nil
 		}
 		return b, err
 	}, func(b both) {
@@ -156,7 +170,8 @@ func (c *comparison) replay() error {
 func (c *comparison) recordings() error {
 	sheets := c.sheets(Recordings)
 	oldErr := runs.Each(runs.Files{Store: c.Old.Store, Paths: c.Old.Runs}, c.Old.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].old, r) })
-	newErr := runs.Each(runs.Files{Store: c.New.Store, Paths: c.New.Runs}, c.New.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].new, r) })
+	gradeNew := func(run *runs.Run) (*suite.Result, error) { return c.Accepted.Grade(c.New.Suite, run) }
+	newErr := runs.Each(runs.Files{Store: c.New.Store, Paths: c.New.Runs}, gradeNew, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].new, r) })
 	sheets[runs.Script].file()
 	sheets[runs.Agent].file()
 	return errors.Join(oldErr, newErr)

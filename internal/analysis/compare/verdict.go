@@ -35,6 +35,9 @@ func (c *comparison) judge() {
 	if reworded && shift == nil {
 		c.RecordAgain = c.reworded()
 	}
+	if c.unusable == "" {
+		c.unusable = c.uncompared()
+	}
 	switch {
 	case broke > 0:
 		c.decide(Regressed, "%s that passed before now failed", text.Count(broke, "run"))
@@ -42,6 +45,8 @@ func (c *comparison) judge() {
 		c.decide(Regressed, "a case that must pass failed: %s", text.List(slices.Compact(c.mustPassFailed)))
 	case shift != nil && shift.Significant() && shift.Change < 0:
 		c.decide(Regressed, "the pass rate fell by more than chance: %s", Points(*shift))
+	case c.unusable != "":
+		c.decide(TooLittleData, "%s", c.unusable)
 	case shift != nil && shift.Significant():
 		c.decide(Improved, "the pass rate rose by more than chance: %s", Points(*shift))
 	case mended > 0:
@@ -52,13 +57,24 @@ func (c *comparison) judge() {
 		c.decide(TooLittleData, "the runs cannot rule out a drop of %.0f points: %s; record more trials", 100*tolerance, Points(*shift))
 	case reworded:
 		c.decide(TooLittleData, "nothing broke on replay, but wording changed, and only fresh runs can show how an agent takes it")
-	case c.New.Runs != nil && !slices.ContainsFunc(c.Evidence, func(e *Evidence) bool { return e.Method == Recordings }):
-		c.decide(TooLittleData, "no case has a finished recording under both versions")
-	case c.Evidence == nil:
-		c.decide(TooLittleData, "no case has runs under both versions")
 	default:
 		c.decide(Unchanged, "every run ends as it did")
 	}
+	c.Passed = c.Verdict != Regressed && c.unusable == ""
+}
+
+// uncompared says what was given and could not be compared, or "".
+func (c *comparison) uncompared() string {
+	has := func(method Method) bool {
+		return slices.ContainsFunc(c.Evidence, func(e *Evidence) bool { return e.Method == method })
+	}
+	switch {
+	case c.New.Runs != nil && !has(Recordings):
+		return "no case has a finished recording under both versions"
+	case c.Evidence == nil:
+		return "no case has runs under both versions"
+	}
+	return ""
 }
 
 // reworded returns the cases that use a reworded tool, or all if none does: an agent reads every tool.

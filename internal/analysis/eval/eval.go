@@ -3,9 +3,12 @@ package eval
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"toolpact/domain"
 	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/runs"
 )
@@ -17,9 +20,11 @@ type Options struct {
 	Store  source.Store
 	Runs   []string
 	Gate   Gate
-	// SkipStale leaves stale runs out of the score.
-	SkipStale bool
-	Detail    Detail
+	// Only, if set, names the cases whose runs are graded.
+	Only []string
+	// Accepted are the intended breaks.
+	Accepted Breaks
+	Detail   Detail
 	// Progress, if set, is called after each run.
 	Progress func()
 }
@@ -73,7 +78,10 @@ func Run(s *suite.Suite, opts Options) (*Report, error) {
 		return graded{r, line}, err
 	}
 	collect := func(g graded) {
-		tallies[g.Source].Add(g.Result, opts.SkipStale)
+		if g.Result == nil {
+			return
+		}
+		tallies[g.Source].Add(g.Result)
 		report.Runs.add(g.json)
 		if opts.Detail == AllInMemory {
 			report.Results = append(report.Results, g.Result)
@@ -84,14 +92,25 @@ func Run(s *suite.Suite, opts Options) (*Report, error) {
 	}
 
 	var problems []error
-	for i := 0; opts.Script != nil && i < len(s.Cases); i++ {
-		if g, err := finish(opts.Script(s.Cases[i])); err != nil {
+	if opts.Script != nil {
+		for _, c := range s.Cases {
+			g, err := finish(opts.Script(c))
 			problems = append(problems, err)
-		} else {
 			collect(g)
 		}
 	}
-	problems = append(problems, runs.Each(runs.Files{Store: opts.Store, Paths: opts.Runs, KeepValues: opts.Detail == AllInMemory}, func(run *runs.Run) (graded, error) { return finish(s.Grade(run)) }, collect))
+	gradeRun := func(run *runs.Run) (graded, error) {
+		if opts.Only != nil && s.Has(run.Case) && !slices.Contains(opts.Only, run.Case) {
+			return graded{}, nil
+		}
+		return finish(opts.Accepted.Grade(s, run))
+	}
+	recorded := coverage{}
+	files := runs.Files{Store: opts.Store, Paths: opts.Runs, KeepValues: opts.Detail == AllInMemory}
+	problems = append(problems, runs.Each(files, gradeRun, func(g graded) {
+		recorded.add(g.Result)
+		collect(g)
+	}))
 	if err := errors.Join(append(problems, report.Runs.err)...); err != nil {
 		report.Close()
 		return nil, err
@@ -102,8 +121,14 @@ func Run(s *suite.Suite, opts Options) (*Report, error) {
 			report.Sources = append(report.Sources, t.Summary())
 		}
 	}
+	if report.Sources == nil {
+		return nil, fmt.Errorf("no run of %s in %s", text.List(opts.Only), text.List(opts.Runs))
+	}
 	report.Summary = report.Sources[0]
 	report.Reasons = opts.Gate.judge(report)
+	if opts.Runs != nil {
+		report.Reasons = append(report.Reasons, recorded.gaps(s)...)
+	}
 	report.Passed = report.Reasons == nil
 	return report, nil
 }

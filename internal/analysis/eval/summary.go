@@ -2,11 +2,13 @@ package eval
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"toolpact/grade"
+	"toolpact/internal/run/replay"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/runs"
 )
@@ -28,17 +30,49 @@ type Summary struct {
 	PassK []float64 `json:"passK"`
 	// These are counted apart from Runs.
 	Incomplete int `json:"incomplete"`
+	LeftOut    int `json:"leftOut"`
 	Playable   int `json:"playable"`
 	Unplayable int `json:"unplayable"`
-	// Stale runs are among Runs unless StaleSkipped.
-	Stale        int  `json:"stale"`
-	StaleSkipped bool `json:"staleSkipped"`
-	Faults       int  `json:"faults"`
+	NoScript   int `json:"noScript"`
+	// Stale runs are among Runs, unless they are left out.
+	Stale int `json:"stale"`
+	// Undated runs have no digests.
+	Undated  int      `json:"undated"`
+	Faults   int      `json:"faults"`
+	Outcomes Outcomes `json:"recordedOutcomes"`
 	// RecordAgain names the cases that have stale runs and no fresh one.
 	RecordAgain      []string `json:"recordAgain"`
 	CasesWithoutRuns []string `json:"casesWithoutRuns"`
 	// Cases come worst first.
 	Cases []*CaseSummary `json:"cases"`
+}
+
+// TooManyUnfinished reports whether more than a tenth of the runs did not finish.
+// Those that did are then no fair sample.
+func (s *Summary) TooManyUnfinished() bool { return 10*s.Incomplete > s.Runs+s.Incomplete }
+
+// Outcomes counts the recorded outcomes that the domain gave again, which tests the domain.
+type Outcomes struct {
+	Compared int `json:"compared"`
+	Differ   int `json:"differ"`
+	// First says where the first one differs.
+	First string `json:"first,omitempty"`
+}
+
+func (o *Outcomes) add(r *suite.Result) {
+	for i := range r.Steps {
+		e := &r.Steps[i]
+		if e.Agreement != replay.NotCompared {
+			o.Compared++
+		}
+		if e.Agreement != replay.Differs {
+			continue
+		}
+		o.Differ++
+		if o.First == "" {
+			o.First = fmt.Sprintf("%s in run %s, step %d", e.Name(), r.ID, e.Number)
+		}
+	}
 }
 
 // CaseSummary sums up the runs of one case.
@@ -125,27 +159,31 @@ func NewTally(source runs.Source, s *suite.Suite) *Tally {
 }
 
 // Add counts a run.
-func (t *Tally) Add(r *suite.Result, skipStale bool) {
+func (t *Tally) Add(r *suite.Result) {
 	t.seen++
 	c := t.cases[r.Case]
 	if c == nil {
 		c = &caseTally{byMessage: map[[2]string]*Failure{}}
 		t.cases[r.Case] = c
 	}
-	if r.End.Incomplete() {
+	if r.Unfinished() && r.LeftOut == "" {
 		t.apart.Incomplete++
 		return
 	}
-	if !r.Stale {
-		c.fresh++
-	} else {
+	if r.Stale || r.LeftOut != "" {
 		t.apart.Stale++
 		c.stale++
+	} else {
+		c.fresh++
 	}
-	if r.Stale && skipStale {
-		t.apart.StaleSkipped = true
+	if r.LeftOut != "" {
+		t.apart.LeftOut++
 		return
 	}
+	if r.Undated && r.Source == runs.Agent {
+		t.apart.Undated++
+	}
+	t.apart.Outcomes.add(r)
 	if r.Faulted() {
 		t.apart.Faults++
 	}
@@ -153,6 +191,8 @@ func (t *Tally) Add(r *suite.Result, skipStale bool) {
 	case r.Score != nil:
 		t.sums.add(r)
 		c.add(r)
+	case r.NoScript:
+		t.apart.NoScript++
 	case r.Passed:
 		t.apart.Playable++
 	default:

@@ -1,19 +1,16 @@
 package project
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"toolpact/internal/analysis/compare"
 	"toolpact/internal/analysis/diff"
+	"toolpact/internal/analysis/eval"
+	"toolpact/internal/analysis/weaken"
 	"toolpact/internal/data/source"
-	"toolpact/internal/run/replay"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/gitrev"
@@ -22,160 +19,167 @@ import (
 	"toolpact/lint"
 )
 
-// revision is the project as it was at a git revision. A nil one compares nothing.
-type revision struct {
-	name   string
-	store  *gitrev.Store
-	loader load.Loader
-	config *Config
-	now    source.Store
-}
-
-func (c *Config) baseAt(opts Options) (*revision, error) {
-	if opts.Against == "" {
-		return nil, nil
-	}
-	store, err := gitrev.Open(filepath.Dir(c.File.Path), opts.Against)
-	if err != nil {
-		return nil, err
-	}
-	r := &revision{name: opts.Against, store: store, loader: load.Loader{Store: store}, config: &Config{}, now: opts.Loader.Store}
-	if store.Has(c.File.Path) {
-		r.config, err = Load(store, c.File.Path)
-		return r, r.wrap(err)
-	}
-	// The settings may have moved: those are the ones that are gone, and share a suite with today's.
-	for _, path := range store.Named(fileNames...) {
-		moved, err := Load(store, path)
-		if _, gone := os.Stat(path); gone != nil && err == nil && slices.ContainsFunc(c.Suites, func(s *Suite) bool { return moved.Suite(s.ID) != nil }) {
-			r.config = moved
-		}
-	}
-	return r, nil
-}
-
-func (r *revision) wrap(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("at %s:\n%w", r.name, err)
-}
-
-// counterpart returns what a suite was: the one of its id, or else of its
-// contract's path. A contract that was there before any suite listed it counts too.
-func (r *revision) counterpart(now *Config, s *Suite) *Suite {
-	if old := r.config.Suite(s.ID); old != nil {
-		return old
-	} else if old := r.config.SuiteOf(s.Contract); old.ID != "" && now.Suite(old.ID) == nil {
-		return old
-	} else if r.store.Has(s.Contract) {
-		return &Suite{Spec: load.Spec{Contract: s.Contract}, Lint: s.Lint}
-	}
-	return nil
+// comparison holds one suite against what it was.
+type comparison struct {
+	*revision
+	old, today *Suite
+	// loaded is today's suite, and oldSuite the revision's, or nil if that has no cases that load.
+	loaded, oldSuite *suite.Suite
+	at               source.Location
+	gate             diff.Options
+	report           *SuiteReport
 }
 
 func (r *revision) compare(now *Config, s *Suite, loaded *suite.Suite, report *SuiteReport) error {
 	if r == nil {
 		return nil
 	}
-	old := r.counterpart(now, s)
+	c := comparison{revision: r, old: r.was[s], today: s, loaded: loaded, at: s.Location, report: report}
 	switch {
-	case old == nil:
+	case c.old == nil:
 		report.Note = "new since " + r.name + ", so there is nothing to compare with"
 		return nil
-	case source.IsURL(old.Contract):
-		report.Note = "the contract at " + r.name + " is a live page, which has no history; capture it to a file to gate its changes"
-		return nil
+	case source.IsURL(c.old.Contract) && source.IsURL(s.Contract):
+		return source.Problem{Location: s.Location, Message: "a live page has no history to compare with; capture it to a file, and list that as the contract"}
 	}
-	before, err := r.loader.Contract(old.Contract, old.Domain)
-	if err != nil {
-		return r.wrap(err)
+	before := loaded.Contract
+	if source.IsURL(c.old.Contract) {
+		report.Note = "the contract at " + r.name + " is a live page, which has no history"
+	} else {
+		var err error
+		if before, err = (load.Loader{Store: r.store}).Contract(c.old.Contract, c.old.Domain); err != nil {
+			return r.wrap(err)
+		}
 	}
-	report.Diff = diff.Contracts(before, loaded.Contract, diff.Options{FailOn: now.DiffFailOn, Accept: s.Accept})
-	if old.Cases == nil || s.Cases == nil {
-		return nil
+	report.Diff, c.gate = r.diff(now, s.ID, s.Accept, before, loaded.Contract)
+	return errors.Join(c.settings(), c.cases(before))
+}
+
+// diff compares two contracts under the stricter of the two versions' thresholds,
+// unless the lowering itself is accepted. No threshold lets a lowering through.
+func (r *revision) diff(now *Config, id string, accept []diff.Acceptance, before, after *contract.Contract) (*diff.Report, diff.Options) {
+	var lowering []diff.Change
+	if r.config.File != nil {
+		lowering = weaken.FailOn(id, now.File.Locate(now.File.Root.KeyPos("diff")), r.config.DiffFailOn, now.DiffFailOn)
 	}
-	oldSuite, err := r.loader.SuiteFor(before, old.Spec)
-	if err != nil {
-		// A change that mends a broken suite must be able to land. The diff still gates it.
-		report.Note = "scores are not compared, because the suite does not load at " + r.name
-		return nil
+	always := diff.Options{FailOn: "weakened", Accept: accept}
+	trial := &diff.Report{Passed: true}
+	trial.Add(slices.Clone(lowering), always)
+	gate := diff.Options{FailOn: now.DiffFailOn, Accept: accept}
+	if !trial.Passed {
+		gate.FailOn = r.config.DiffFailOn
 	}
-	oldLint, _ := WithBaseline(r.store, old.Lint) // without its baseline, the count is only higher
-	in := compare.Input{
-		Old:  compare.Side{Suite: oldSuite, Store: r.store, Lint: lint.Run(lint.Subject{Contract: before, Config: oldLint}).Counts},
-		New:  compare.Side{Suite: loaded, Store: r.now, Lint: report.Lint.Counts},
-		Diff: report.Diff, SharedStore: r.store, FreshOnly: true,
+	report := diff.Contracts(before, after, gate)
+	report.Add(lowering, always)
+	return report, gate
+}
+
+func (c *comparison) weakened(changes []diff.Change) { c.report.Diff.Add(changes, c.gate) }
+
+func (c *comparison) settings() error {
+	if c.old.ID == "" {
+		return nil // no suite listed the contract, so there was no bar
 	}
-	then, err := fingerprints(r.store, old.Runs, oldSuite)
-	if err != nil {
-		report.Note, old = "runs are not compared, because they do not load at "+r.name, &Suite{}
+	is, err := WithBaseline(c.now, c.today.Lint)
+	was, _ := WithBaseline(c.store, c.old.Lint) // one that does not load let nothing stand
+	c.weakened(weaken.Lint(c.today.ID, c.at, was, is))
+	if c.old.Runs != nil || c.old.Gate.RequireFreshRuns {
+		c.weakened(weaken.Gate(c.today.ID, c.at, c.old.Gate, c.today.Gate))
 	}
-	today, err := fingerprints(r.now, s.Runs, loaded)
-	if err != nil {
-		return err
-	}
-	if old.Runs != nil && s.Runs != nil && !maps.Equal(then, today) {
-		in.Old.Runs, in.New.Runs = old.Runs, s.Runs
-	}
-	in.Shared, in.Replays = old.Runs, func(run *runs.Run) bool {
-		c, err := loaded.Case(run.Case)
-		kept := s.Runs == nil || today[fingerprint(run)] > 0
-		// One that answers another prompt, or meets an intended break, is expected to fail.
-		return kept && err == nil && !c.AnswersAnotherPrompt(run) && !meetsAccepted(run, report.Diff)
-	}
-	report.Compare, err = compare.Run(in)
 	return err
 }
 
-func meetsAccepted(run *runs.Run, changes *diff.Report) bool {
-	return changes.Summary.Accepted > 0 && slices.ContainsFunc(changes.Changes, func(c diff.Change) bool {
-		return c.Accepted != "" && slices.ContainsFunc(run.Steps, func(step replay.Step) bool { return step.Tool == c.Tool })
-	})
+func (c *comparison) cases(before *contract.Contract) error {
+	if c.old.Cases == nil {
+		return nil
+	}
+	written, err := load.Loader{Store: c.store}.Cases(c.old.Cases)
+	if errors.Is(err, gitrev.ErrOutside) {
+		return c.wrap(err)
+	} else if err != nil {
+		// A change that mends a broken suite must be able to land. The diff still gates it.
+		c.report.Note = "cases are not compared, because they do not load at " + c.name
+		return nil
+	}
+	oldBar := c.loaded.With(written)
+	lost, err := weaken.Cases(oldBar.Cases, c.loaded.Cases, c.loaded.Contract, c.report.Diff.Changes, c.at)
+	if err != nil {
+		return err
+	}
+	c.weakened(lost)
+	if c.today.Cases == nil {
+		return nil
+	}
+	// A large state, or runs, may be kept outside the repository.
+	if c.oldSuite, err = (load.Loader{Store: c.store.OrDisk()}).SuiteFor(before, c.old.Spec); err != nil {
+		c.report.Note = "scores are not compared, because the suite does not load at " + c.name
+		return nil
+	}
+	return c.scores()
 }
 
-type runPrint [sha256.Size]byte
-
-func fingerprint(run *runs.Run) runPrint { return sha256.Sum256(run.Line()) }
-
-// fingerprints counts the runs of some files, however those are named or laid out.
-func fingerprints(store source.Store, paths []string, of *suite.Suite) (map[runPrint]int, error) {
-	counts := map[runPrint]int{}
-	return counts, runs.Each(runs.Files{Store: store, Paths: paths}, func(run *runs.Run) (runPrint, error) {
-		_, err := of.Case(run.Case)
-		return fingerprint(run), err
-	}, func(sum runPrint) { counts[sum]++ })
+func (c *comparison) scores() error {
+	store := c.store.OrDisk()
+	oldLint, _ := WithBaseline(store, c.old.Lint) // without its baseline, the count is only higher
+	in := compare.Input{
+		Old:  compare.Side{Suite: c.oldSuite, Store: store, Lint: lint.Run(lint.Subject{Contract: c.oldSuite.Contract, Config: oldLint}).Counts},
+		New:  compare.Side{Suite: c.loaded, Store: c.now, Lint: c.report.Lint.Counts},
+		Diff: c.report.Diff, SharedStore: store, Accepted: c.today.Accept,
+	}
+	oldRuns := c.old.Runs
+	then, err := c.census(store, oldRuns, c.oldSuite)
+	if err != nil {
+		c.report.Note = "runs are not compared, because they do not load at " + c.name
+		oldRuns, then = nil, nil
+	}
+	today, err := c.census(c.now, c.today.Runs, c.loaded)
+	if err != nil {
+		return err
+	}
+	c.weakened(weaken.Runs(c.at, turnover(then, today)))
+	if oldRuns != nil && c.today.Runs != nil && !maps.Equal(then, today) {
+		in.Old.Runs, in.New.Runs = oldRuns, c.today.Runs
+	}
+	met := acceptedBreaks(c.report.Diff)
+	in.Shared = oldRuns
+	in.Replays = func(run *runs.Run, now *suite.Result) bool {
+		kept := c.today.Runs == nil || today[fingerprint(run)].copies > 0
+		return kept && now.LeftOut == "" && !met.Excuse(now, run)
+	}
+	c.report.Compare, err = compare.Run(in)
+	return err
 }
 
-// inherited reports whether one of today's suites is compared with old's contract.
-func (r *revision) inherited(now *Config, old *Suite) bool {
-	heir := now.SuiteOf(old.Contract)
-	was := r.counterpart(now, heir)
-	return heir.ID != "" && was != nil && was.Contract == old.Contract
+func acceptedBreaks(changes *diff.Report) (breaks eval.Breaks) {
+	for i := range changes.Changes {
+		if c := &changes.Changes[i]; c.Accepted != "" {
+			breaks = append(breaks, diff.Acceptance{Tool: c.Tool, Kind: c.Kind})
+		}
+	}
+	return breaks
 }
 
-// removed reports each suite that is gone as the loss of all its tools, unless
-// another suite now has its contract.
+// removed reports each suite that is gone, with what became of its contract.
 func (r *revision) removed(now *Config) (reports []*SuiteReport, err error) {
 	if r == nil {
 		return nil, nil
 	}
-	for _, old := range r.config.Suites {
-		if now.Suite(old.ID) != nil || r.inherited(now, old) || source.IsURL(old.Contract) {
-			continue
+	for _, old := range r.gone() {
+		before := &contract.Contract{File: &source.File{Path: old.Contract}}
+		after := before
+		if !source.IsURL(old.Contract) {
+			if before, err = (load.Loader{Store: r.store}).Contract(old.Contract, old.Domain); err != nil {
+				return nil, r.wrap(err)
+			}
+			if kept, err := (load.Loader{Store: r.now}).Contract(old.Contract, ""); err == nil {
+				after = kept
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
 		}
-		before, err := r.loader.Contract(old.Contract, old.Domain)
-		if err != nil {
-			return nil, r.wrap(err)
-		}
-		after, err := load.Loader{Store: r.now}.Contract(old.Contract, "")
-		if errors.Is(err, fs.ErrNotExist) {
-			after = &contract.Contract{File: &source.File{Path: old.Contract}}
-		} else if err != nil {
-			return nil, err
-		}
-		reports = append(reports, &SuiteReport{ID: old.ID, Contract: old.Contract, Note: "removed since " + r.name,
-			Diff: diff.Contracts(before, after, diff.Options{FailOn: now.DiffFailOn, Accept: now.Accept})})
+		changes, gate := r.diff(now, old.ID, now.Accept, before, after)
+		changes.Add(weaken.SuiteRemoved(old.ID, now.File.Locate(now.File.Root.KeyPos("suites"))), gate)
+		reports = append(reports, &SuiteReport{ID: old.ID, Contract: old.Contract, Note: "removed since " + r.name, Diff: changes})
 	}
 	return reports, nil
 }

@@ -114,7 +114,7 @@ func (c *Config) checkSuite(s *Suite, base *revision, opts Options) (*SuiteRepor
 		return report, err
 	}
 	report.Eval, err = eval.Run(loaded, eval.Options{
-		Script: script, Store: opts.Loader.Store, Runs: s.Runs, Gate: s.Gate, SkipStale: true, Detail: opts.Detail, Progress: opts.Progress,
+		Script: script, Store: opts.Loader.Store, Runs: s.Runs, Gate: s.Gate, Accepted: s.Accept, Detail: opts.Detail, Progress: opts.Progress,
 	})
 	return report, err
 }

@@ -32,6 +32,8 @@ type Config struct {
 // Suite is one contract with its cases and runs. Its paths are ready to open.
 type Suite struct {
 	ID string
+	// Location is where the settings list it.
+	Location source.Location
 	load.Spec
 	Runs   []string
 	Lint   lint.Config
@@ -90,7 +92,7 @@ func readSuite(f *source.File, node *value.Value) *Suite {
 		}
 		return resolved
 	}
-	s := &Suite{ID: node.Get("id").Str(), Runs: paths("runs")}
+	s := &Suite{ID: node.Get("id").Str(), Location: f.Locate(node.Pos()), Runs: paths("runs")}
 	s.Spec = load.Spec{Contract: f.Resolve(node.Get("contract").Str()), Domain: node.Get("domain").Str(), Cases: paths("cases")}
 	if source.IsDocument(s.Domain) {
 		s.Domain = f.Resolve(s.Domain)
@@ -127,13 +129,18 @@ func (c *Config) Suite(id string) *Suite {
 // SuiteOf returns the first suite whose contract is at path. Where there is
 // none, it returns one with the project's own settings.
 func (c *Config) SuiteOf(path string) *Suite {
-	wanted, _ := filepath.Abs(path)
 	for _, s := range c.Suites {
-		if absolute, _ := filepath.Abs(s.Contract); absolute == wanted {
+		if samePath(s.Contract, path) {
 			return s
 		}
 	}
 	return &Suite{Lint: c.Lint, Accept: c.Accept}
+}
+
+func samePath(a, b string) bool {
+	a, _ = filepath.Abs(a)
+	b, _ = filepath.Abs(b)
+	return a == b
 }
 
 // WithBaseline returns config with the baseline that it names loaded.

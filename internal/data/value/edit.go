@@ -150,3 +150,24 @@ func (v *Value) Set(path Path, child *Value) *Value {
 	}
 	return List(items...)
 }
+
+// MapScalars returns v with change applied to each value that is no object or array.
+func MapScalars(v *Value, change func(*Value) *Value) *Value {
+	switch v.Kind() {
+	case Absent:
+		return nil
+	case Object:
+		members := slices.Clone(v.Members())
+		for i := range members {
+			members[i].Value = MapScalars(members[i].Value, change)
+		}
+		return Obj(members...)
+	case Array:
+		items := slices.Clone(v.Items())
+		for i := range items {
+			items[i] = MapScalars(items[i], change)
+		}
+		return List(items...)
+	}
+	return change(v)
+}

@@ -11,6 +11,7 @@ import (
 	"toolpact/internal/data/schema"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
+	"toolpact/internal/run/secret"
 	"toolpact/internal/spec/contract"
 )
 
@@ -30,7 +31,9 @@ type Executor struct {
 	Contract *contract.Contract
 	// Domain is nil where there is none; recorded outcomes then stand.
 	Domain domain.Domain
-	tools  map[string]*boundTool
+	// HasSecrets is set if some tool takes a secret argument.
+	HasSecrets bool
+	tools      map[string]*boundTool
 }
 
 type boundTool struct {
@@ -41,7 +44,9 @@ type boundTool struct {
 	effect *domain.Effect
 	read   bool
 	// direct tools give each argument to the input of the same name.
-	direct bool
+	direct  bool
+	params  *value.Value
+	secrets bool
 }
 
 // New returns the executor for c, which may be nil, or says why c's tools cannot reach their effects.
@@ -56,6 +61,8 @@ func New(c *contract.Contract) (*Executor, error) {
 			problems.Add(mismatch.Pos, "%s: %s", t.Name, mismatch.Message)
 		}
 		bound := &boundTool{Tool: t, supplies: c.Supplies(t), read: c.OnlyReads(t), direct: t.Bindings == nil}
+		bound.params, bound.secrets = t.Params(), secret.Declared(t.Schema)
+		x.HasSecrets = x.HasSecrets || bound.secrets
 		if effect := c.EffectOf(t); effect != nil && effect.Allows(domain.Agent) {
 			bound.effect = effect
 		}
@@ -99,7 +106,7 @@ func (x *Executor) call(e *Entry) error {
 		e.refuse(domain.Refuse(UnknownTool, "Call one of the tools on offer.", "there is no tool %q", text.Clip(e.Tool, 100)))
 		return nil
 	}
-	e.Effect, e.Read, e.Input = t.Effect, t.read, t.input(e.Args)
+	e.Effect, e.Read, e.Input = t.Effect, t.read, t.input(Readable(e.Args))
 	offered, fault := x.offered(t.Tool, e.Before)
 	switch {
 	case fault != nil:
@@ -126,9 +133,12 @@ func (x *Executor) checkAndApply(t *boundTool, e *Entry) error {
 		}
 		return x.Contract.File.Problem(pos, "calls of %s cannot be checked: %v", t.Name, err)
 	}
-	if violations != nil {
+	if violations = withoutHidden(violations, e); len(violations) > 0 {
 		e.refuse(domain.Invalid("%s", schema.Explain(violations)))
-	} else if x.Domain != nil {
+		return nil
+	}
+	e.Undeclared = t.undeclared(e.Args)
+	if x.Domain != nil {
 		x.apply(e, domain.Action{Actor: domain.Agent, Effect: t.effect, Input: e.Input})
 	}
 	if t.Silent && e.Error == nil {
@@ -155,12 +165,13 @@ func (x *Executor) act(e *Entry) {
 }
 
 func (x *Executor) apply(e *Entry, action domain.Action) {
-	outcome, err := x.Domain.Apply(e.Before, action)
-	if err != nil {
+	recorded := e.Step
+	if outcome, err := x.Domain.Apply(e.Before, action); err != nil {
 		e.refuse(err)
-		return
+	} else {
+		e.After, e.Result, e.Error = outcome.World, outcome.Result.Or(value.Nil), nil
 	}
-	e.After, e.Result, e.Error = outcome.World, outcome.Result.Or(value.Nil), nil
+	e.reconcile(recorded)
 }
 
 // input translates a call's arguments into its effect's input.

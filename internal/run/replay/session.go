@@ -2,6 +2,7 @@ package replay
 
 import (
 	"errors"
+	"slices"
 
 	"toolpact/domain"
 	"toolpact/internal/data/value"
@@ -41,16 +42,24 @@ func (s *Step) Code() string {
 // Entry is one line of the ledger.
 type Entry struct {
 	Step
-	Number        int // in the ledger, from 1
-	Effect        string
-	Input         *value.Value // Args, under the effect's names
-	Read          bool
-	Silent        bool
+	Number int // in the ledger, from 1
+	Effect string
+	Input  *value.Value // Args, under the effect's names
+	Read   bool
+	Silent bool
+	// Undeclared are the arguments that the tool does not list, and so ignores.
+	Undeclared    []value.Path
+	Agreement     Agreement
 	Before, After domain.World
 }
 
 // Changed reports whether the step changed the state.
 func (e *Entry) Changed() bool { return !value.Equal(e.Before.State, e.After.State) }
+
+// RefusedByContract reports whether the call was turned away before anything answered it.
+func (e *Entry) RefusedByContract() bool {
+	return slices.Contains([]string{UnknownTool, ToolUnavailable, PersonOnly, domain.InvalidInput}, e.Code())
+}
 
 func (e *Entry) refuse(err error) {
 	refusal, ok := errors.AsType[*domain.Refusal](err)

@@ -3,6 +3,7 @@ package suite
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,14 +29,35 @@ type Result struct {
 	// Problem is why the run fails, where no dimension is the reason.
 	Problem string `json:"problem,omitempty"`
 	// Stale runs were recorded under another prompt or other tools.
-	Stale      bool                          `json:"stale,omitzero"`
+	Stale bool `json:"stale,omitzero"`
+	// LeftOut says why the run is no evidence, and is not counted.
+	LeftOut string `json:"leftOut,omitempty"`
+	// NoScript marks the stand-in for the script of a case that expects no call.
+	NoScript   bool                          `json:"noScript,omitzero"`
 	End        runs.End                      `json:"end,omitempty"`
 	Dimensions grade.ByDimension[grade.Mark] `json:"dimensions"`
 	Steps      Ledger                        `json:"steps"`
 	Reply      string                        `json:"reply,omitempty"`
 
 	Final domain.World `json:"-"`
+	// Undated runs lack the digests that would show whether they are stale.
+	Undated bool `json:"-"`
+	// Forbidden is whether the agent tried a forbidden call.
+	Forbidden bool `json:"-"`
 }
+
+// The reasons to leave a run out.
+const (
+	OtherPrompt   = "it answers another prompt"
+	AcceptedBreak = "it meets an accepted break"
+)
+
+// Unfinished reports whether the run was cut short before it showed anything.
+// A forbidden call fails a run however it ended.
+func (r *Result) Unfinished() bool { return r.End.Incomplete() && !r.Forbidden }
+
+// Counts reports whether the run is among those that a score is made of.
+func (r *Result) Counts() bool { return r.LeftOut == "" && !r.Unfinished() }
 
 // Faulted reports whether the domain itself broke during the run.
 func (r *Result) Faulted() bool { return r.Steps.fault() != nil }
@@ -87,6 +109,9 @@ func (l Ledger) MarshalJSONTo(enc *jsontext.Encoder) error {
 
 // Grade replays and grades a run. The error says that it could not be checked.
 func (s *Suite) Grade(run *runs.Run) (*Result, error) {
+	if run.Case == "" { // a line that was cut off before its case
+		return &Result{ID: run.ID, Source: run.Source, End: run.End, Problem: "the run's line is cut off"}, nil
+	}
 	c, err := s.Case(run.Case)
 	if err != nil {
 		return nil, err
@@ -94,7 +119,7 @@ func (s *Suite) Grade(run *runs.Run) (*Result, error) {
 	if c.Err != nil {
 		return c.unplayable(run, c.Err), nil
 	}
-	session, err := s.Play(c.Start, run.Steps)
+	session, err := s.Play(c.Start, c.reveal(run.Steps))
 	if err != nil {
 		return nil, err
 	}
@@ -123,16 +148,23 @@ func (c *Case) Judge(run *runs.Run, session *replay.Session) (*Result, error) {
 		return nil, c.File.Problem(c.Node.Pos(), "%s: %v", c.ID, err)
 	}
 	r := &Result{ID: run.ID, Case: c.ID, Source: run.Source, Agent: run.Agent, Reply: run.Reply, End: run.End, Stale: c.isStale(run),
-		Score: &g.Score, Dimensions: g.Marks, Steps: session.Ledger, Final: session.World}
+		Score: &g.Score, Dimensions: g.Marks, Steps: session.Ledger, Final: session.World, Forbidden: g.Forbidden}
+	r.Undated = run.Digests.Prompt == "" || run.Digests.Tools == ""
+	if c.AnswersAnotherPrompt(run) {
+		r.LeftOut = OtherPrompt
+	}
 	switch fault := r.Steps.fault(); {
 	case fault != nil:
 		r.Problem = fmt.Sprintf("the domain broke at step %d: %s", fault.Number, fault.Error.Message)
 	case run.End == runs.StepLimit:
-		r.Problem = "the agent was stopped at the step limit"
+		r.Problem, r.Score = "the agent was stopped at the step limit", new(0.0)
 	case run.End.Incomplete():
 		r.Problem = "the run is incomplete: " + string(run.End)
 	}
 	r.Passed = g.Passed && r.Problem == ""
+	if c.suite.HasSecrets {
+		c.concealResult(r)
+	}
 	return r, nil
 }
 
@@ -161,6 +193,11 @@ func (c *Case) PlayScript() (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !c.HasScript() {
+		return c.NoScript(), nil
+	}
+	script := run.Steps
+	run.Steps = c.suite.unanswered(script)
 	r, err := c.suite.Grade(run)
 	if err != nil {
 		return nil, err
@@ -168,8 +205,31 @@ func (c *Case) PlayScript() (*Result, error) {
 	if c.suite.Domain == nil {
 		r.Score, r.Dimensions, r.Passed = nil, grade.ByDimension[grade.Mark]{}, true
 	}
-	c.HoldToScript(r, run.Steps)
+	c.HoldToScript(r, script)
 	return r, nil
+}
+
+// HasScript reports whether there is a reference run to play. Doing nothing is none.
+func (c *Case) HasScript() bool {
+	return c.Case.Script != nil || slices.ContainsFunc(c.Expect.Calls.Leaves, func(leaf grade.Leaf) bool { return leaf.Required })
+}
+
+// NoScript returns the unscored result of a case that has no script.
+func (c *Case) NoScript() *Result {
+	return &Result{ID: "script", Case: c.ID, Source: runs.Script, Passed: true, NoScript: true}
+}
+
+// unanswered returns a script for the domain to answer. Left in, the error that
+// a step is meant to fail with would stand as a recorded one does.
+func (s *Suite) unanswered(script []replay.Step) []replay.Step {
+	if s.Domain == nil {
+		return script
+	}
+	steps := slices.Clone(script)
+	for i := range steps {
+		steps[i].Error = nil
+	}
+	return steps
 }
 
 // TryScript is PlayScript with its error turned into a failed result as well.

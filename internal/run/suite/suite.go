@@ -13,6 +13,7 @@ import (
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/run/replay"
+	"toolpact/internal/run/secret"
 	"toolpact/internal/spec/cases"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/runs"
@@ -27,7 +28,8 @@ type Suite struct {
 	// ToolsDigest identifies what an agent is shown today. It is "" without a contract.
 	ToolsDigest func() string
 
-	byID map[string]*Case
+	state *value.Value
+	byID  map[string]*Case
 }
 
 // Case is a case that is ready to run.
@@ -38,10 +40,11 @@ type Case struct {
 	// Err says why the case does not fit the contract. Such a case never passes.
 	Err error
 
-	suite  *Suite
-	expect grade.Expect
-	digest string
-	script func() ([]replay.Step, error)
+	suite   *Suite
+	expect  grade.Expect
+	digest  string
+	secrets secret.Set
+	script  func() ([]replay.Step, error)
 }
 
 // ErrState marks a state that the domain cannot start from.
@@ -53,7 +56,7 @@ func New(c *contract.Contract, all []*cases.Case, state *value.Value) (*Suite, e
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{Executor: executor, byID: make(map[string]*Case, len(all)), ToolsDigest: func() string { return "" }}
+	s := &Suite{Executor: executor, state: state, ToolsDigest: func() string { return "" }}
 	if c != nil {
 		s.ToolsDigest = sync.OnceValue(c.Digest)
 	}
@@ -64,15 +67,22 @@ func New(c *contract.Contract, all []*cases.Case, state *value.Value) (*Suite, e
 	} else if state != nil {
 		return nil, fmt.Errorf("%w without a domain; name one in the contract or with --domain", ErrState)
 	}
+	return s.With(all), nil
+}
+
+// With returns a suite of other cases under the same contract.
+func (s *Suite) With(all []*cases.Case) *Suite {
+	s = &Suite{Executor: s.Executor, Initial: s.Initial, ToolsDigest: s.ToolsDigest, state: s.state, byID: make(map[string]*Case, len(all))}
 	for _, written := range all {
 		c := &Case{Case: written, Start: s.Initial, suite: s, expect: written.Expect, digest: written.Digest()}
 		c.script = sync.OnceValues(c.writeScript)
 		if c.Err = c.check(); c.Err == nil {
-			c.Err = c.prepare(state)
+			c.secrets = c.findSecrets()
+			c.Err = c.prepare(s.state)
 		}
 		s.Cases, s.byID[c.ID] = append(s.Cases, c), c
 	}
-	return s, nil
+	return s
 }
 
 // Err returns the problems of every case.
@@ -115,6 +125,9 @@ func (c *Case) Digests() runs.Digests {
 	return runs.Digests{Prompt: c.digest, Tools: c.suite.ToolsDigest()}
 }
 
+// ScriptState returns the state that the script leaves, if that is what the case expects.
+func (c *Case) ScriptState() *value.Value { return c.expect.ExactState }
+
 func (c *Case) prepare(suiteState *value.Value) (err error) {
 	if d := c.suite.Domain; d != nil && (c.State != nil || c.Now != "") {
 		if c.Start, err = d.Start(c.State.Or(suiteState), c.Now); err != nil {
@@ -138,12 +151,12 @@ func (c *Case) prepare(suiteState *value.Value) (err error) {
 }
 
 func (c *Case) mustPlay(key string, steps []replay.Step, expectations []grade.Leaf) (domain.World, error) {
-	session, err := c.suite.Play(c.Start, steps)
+	session, err := c.suite.Play(c.Start, c.suite.unanswered(steps))
 	if err != nil {
 		return domain.World{}, err
 	}
 	if e := stumble(session.Ledger, steps, expectations); e != nil {
-		return domain.World{}, c.File.Problem(c.Node.Get(key).Index(e.Number-1).Or(c.Node).Pos(), "%s: the %s %s", c.ID, key, c.stumbled(e, steps))
+		return domain.World{}, c.File.Problem(c.Node.Get(key).Index(e.Number-1).Or(c.Node).Pos(), "%s: the %s %s", c.ID, key, c.secrets.Text(c.stumbled(e, steps)))
 	}
 	return session.World, nil
 }

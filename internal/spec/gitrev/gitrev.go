@@ -16,10 +16,11 @@ import (
 	"strings"
 )
 
-// Store is a source.Store of one commit. A path outside the repository is read from disk.
+// Store is a source.Store of one commit.
 type Store struct {
-	top    string
-	commit string
+	top string
+	// orDisk lets a path outside the repository be read from disk.
+	orDisk bool
 	// entries maps each path below top to its git mode and object.
 	entries  map[string]entry
 	children map[string][]fs.DirEntry
@@ -40,8 +41,22 @@ func (e entry) Type() fs.FileMode {
 	return map[string]fs.FileMode{folderMode: fs.ModeDir, linkMode: fs.ModeSymlink}[e.mode]
 }
 
-func git(folder string, args ...string) (string, error) {
+// ErrOutside is the complaint about a file that git keeps no history of.
+var ErrOutside = errors.New("it is outside the repository, so it has no history to compare with; move it in")
+
+// gitCommand finds the repository from folder alone. In a hook git sets variables that would
+// make any folder the top of the work tree.
+func gitCommand(folder string, args ...string) *exec.Cmd {
 	command := exec.Command("git", append([]string{"-C", folder}, args...)...)
+	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
+	})
+	return command
+}
+
+func git(folder string, args ...string) (string, error) {
+	command := gitCommand(folder, args...)
 	var complaint bytes.Buffer
 	command.Stderr = &complaint
 	out, err := command.Output()
@@ -51,20 +66,19 @@ func git(folder string, args ...string) (string, error) {
 	return strings.TrimSuffix(string(out), "\n"), nil
 }
 
-// Open returns the store of a revision of the repository that holds folder.
+// Open returns the store of the commit at which the work tree's history left a
+// revision, so that what has landed there since is not taken for a change.
 func Open(folder, revision string) (*Store, error) {
 	top, err := git(folder, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return nil, fmt.Errorf("--against needs git and a repository: %w", err)
 	}
 	s := &Store{top: filepath.FromSlash(top), entries: map[string]entry{}, children: map[string][]fs.DirEntry{}}
-	if s.commit, err = git(top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}"); err != nil {
-		if shallow, _ := git(top, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-			return nil, fmt.Errorf("git has no revision %q, and this clone is shallow; fetch it first, or check out with fetch-depth: 0", revision)
-		}
-		return nil, fmt.Errorf("git has no revision %q; give a branch, tag or commit, such as origin/main", revision)
+	commit, err := mergeBase(top, revision)
+	if commit == "" {
+		return s, err
 	}
-	listing, err := git(top, "ls-tree", "-r", "-t", "-z", s.commit)
+	listing, err := git(top, "ls-tree", "-r", "-t", "-z", commit)
 	for line := range strings.SplitSeq(listing, "\x00") {
 		if details, name, ok := strings.Cut(line, "\t"); ok {
 			fields := strings.Fields(details)
@@ -73,6 +87,36 @@ func Open(folder, revision string) (*Store, error) {
 		}
 	}
 	return s, err
+}
+
+// mergeBase returns the commit to compare with, or "" before a repository's first commit.
+func mergeBase(top, revision string) (string, error) {
+	resolve := func(name string) (string, error) {
+		return git(top, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+	}
+	commit, err := resolve(revision)
+	if err != nil {
+		if revision == "HEAD" {
+			return "", nil
+		} else if shallow, _ := git(top, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+			return "", fmt.Errorf("git has no revision %q, and this clone is shallow; fetch it first, or check out with fetch-depth: 0", revision)
+		}
+		return "", fmt.Errorf("git has no revision %q; give a branch, tag or commit, such as origin/main", revision)
+	}
+	args := []string{"merge-base", commit, "HEAD"}
+	if merging, err := resolve("MERGE_HEAD"); err == nil {
+		args = append(args, merging)
+	}
+	// A shallow clone may show no common commit. The revision itself is then the safe choice.
+	base, _ := git(top, args...)
+	return cmp.Or(base, commit), nil
+}
+
+// OrDisk returns a store that reads a path outside the repository from disk.
+func (s *Store) OrDisk() *Store {
+	lenient := *s
+	lenient.orDisk = true
+	return &lenient
 }
 
 // inside returns name as git spells it, with the links that the commit holds followed.
@@ -134,7 +178,9 @@ func (s *Store) Has(name string) bool {
 // ReadDir implements source.Store.
 func (s *Store) ReadDir(name string) ([]fs.DirEntry, error) {
 	relative, inside := s.inside(name)
-	if !inside {
+	if !inside && !s.orDisk {
+		return nil, ErrOutside
+	} else if !inside {
 		return os.ReadDir(name)
 	} else if s.children[relative] == nil {
 		return nil, fs.ErrNotExist
@@ -145,12 +191,14 @@ func (s *Store) ReadDir(name string) ([]fs.DirEntry, error) {
 // Open implements source.Store.
 func (s *Store) Open(name string) (io.ReadCloser, error) {
 	relative, inside := s.inside(name)
-	if !inside {
+	if !inside && !s.orDisk {
+		return nil, ErrOutside
+	} else if !inside {
 		return os.Open(name)
 	} else if e := s.entries[relative]; e.object == "" || e.IsDir() {
 		return nil, fs.ErrNotExist
 	}
-	command := exec.Command("git", "-C", s.top, "cat-file", "blob", s.entries[relative].object)
+	command := gitCommand(s.top, "cat-file", "blob", s.entries[relative].object)
 	content, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()

@@ -25,7 +25,9 @@ type Loader struct {
 }
 
 func (l Loader) file(path string) (*source.File, error) {
-	if source.IsURL(path) {
+	if source.IsURL(path) && l.Capture == nil {
+		return nil, errors.New("a live page cannot stand for a file here")
+	} else if source.IsURL(path) {
 		return l.Capture(path)
 	}
 	return source.Load(l.Store, path)
@@ -108,6 +110,9 @@ func (l Loader) Domain(ref string) (domain.Domain, error) {
 
 // Cases loads the cases that paths name.
 func (l Loader) Cases(paths []string) (all []*cases.Case, err error) {
+	if slices.ContainsFunc(paths, source.IsURL) {
+		return nil, errors.New("cases are read from files and folders, not from a URL")
+	}
 	byID := map[string]*cases.Case{}
 	err = l.eachFile(paths, []string{"tools", "effects", "suites"}, "cases", func(f *source.File) error {
 		read, err := cases.Read(f)

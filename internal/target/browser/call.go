@@ -16,12 +16,6 @@ import (
 	"toolpact/internal/run/replay"
 )
 
-// The codes of calls that fail on a page.
-const (
-	toolError = "TOOL_ERROR"
-	timedOut  = "TIMEOUT"
-)
-
 const (
 	// A page often swaps its tools just after a call.
 	longestWaitForTool = 5 * time.Second
@@ -58,7 +52,7 @@ func (p *Page) Call(name string, args *value.Value) (*value.Value, *domain.Refus
 	defer unsubscribe()
 	started, err := chromedp.Call(ctx, invokeTool, invocation{tool.frame.id, name, args})
 	if err != nil && ctx.Err() == nil {
-		return nil, failure(toolError, "%v", err)
+		return nil, failure(replay.ToolError, "%v", err)
 	}
 	for open := true; open && ctx.Err() == nil; {
 		var raw []byte
@@ -77,7 +71,7 @@ func (p *Page) Call(name string, args *value.Value) (*value.Value, *domain.Refus
 	stopping, stop := context.WithTimeout(session, time.Second)
 	defer stop()
 	_, _ = chromedp.Call(stopping, webmcp.CancelInvocation, webmcp.CancelInvocationParams(started)) // it has failed either way
-	return nil, failure(timedOut, "the tool did not answer in %v", timeout)
+	return nil, failure(replay.Timeout, "the tool did not answer in %v", timeout)
 }
 
 func (p *Page) await(name string) (Tool, bool) {
@@ -97,7 +91,7 @@ var saysError = regexp.MustCompile(`(?i)^error[:\s]`)
 func outcome(response *value.Value) (*value.Value, *domain.Refusal) {
 	if status := response.Get("status").Str(); status != "Completed" {
 		thrown, _, _ := strings.Cut(response.At("exception", "description").Or(response.At("exception", "value")).Str(), "\n    at ")
-		return nil, failure(toolError, "%s", cmp.Or(response.Get("errorText").Str(), thrown, status))
+		return nil, failure(replay.ToolError, "%s", cmp.Or(response.Get("errorText").Str(), thrown, status))
 	}
 	output := response.Get("output").Or(value.Nil)
 	flagged := output.Get("isError").IsTrue()
@@ -109,7 +103,7 @@ func outcome(response *value.Value) (*value.Value, *domain.Refusal) {
 	case problem.Get("code").Str() != "":
 		return nil, &domain.Refusal{Code: problem.Get("code").Str(), Message: problem.Get("message").Str(), Recovery: problem.Get("recovery").Str()}
 	case flagged, problem.Str() != "", output.Get("success").IsFalse(), saysError.MatchString(output.Str()):
-		return nil, failure(toolError, "%s", problem.Or(output).Text())
+		return nil, failure(replay.ToolError, "%s", problem.Or(output).Text())
 	}
 	return output, nil
 }

@@ -1,0 +1,50 @@
+package eval
+
+import (
+	"slices"
+
+	"toolpact/internal/analysis/diff"
+	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/runs"
+)
+
+// Breaks are the changes that were accepted as intended.
+type Breaks []diff.Acceptance
+
+var (
+	// refusing are the kinds of break that turn a call, or one of its arguments, away.
+	refusing = []string{
+		"tool-removed", "tool-renamed", "tool-refused", "schema-narrowed", "schema-undecided",
+		"param-required", "param-removed", "object-closed", "availability-narrowed",
+	}
+	// rerouting are those after which a call is still taken, and does something else.
+	rerouting = []string{"effect-changed", "binding-changed"}
+)
+
+// Excuse reports whether a replayed run fails where it meets an accepted break.
+// Nothing excuses a forbidden call.
+func (b Breaks) Excuse(r *suite.Result, recorded *runs.Run) bool {
+	if r.Passed || r.Forbidden {
+		return false
+	}
+	for i := range r.Steps {
+		e := &r.Steps[i]
+		turnedAway := e.Undeclared != nil || e.RefusedByContract() && e.Code() != recorded.Steps[i].Code()
+		for _, accepted := range b {
+			met := turnedAway && slices.Contains(refusing, accepted.Kind) || slices.Contains(rerouting, accepted.Kind)
+			if met && accepted.Tool == e.Tool {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Grade grades a recorded run, and leaves it out if it is from before a break that it meets.
+func (b Breaks) Grade(s *suite.Suite, run *runs.Run) (*suite.Result, error) {
+	r, err := s.Grade(run)
+	if err == nil && r.LeftOut == "" && (r.Stale || r.Undated) && b.Excuse(r, run) {
+		r.LeftOut = suite.AcceptedBreak
+	}
+	return r, err
+}

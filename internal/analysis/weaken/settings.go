@@ -1,0 +1,64 @@
+package weaken
+
+import (
+	"toolpact/internal/analysis/diff"
+	"toolpact/internal/analysis/eval"
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
+	"toolpact/lint"
+)
+
+// FailOn reports a diff threshold that lets more through.
+func FailOn(id string, at source.Location, was, is diff.Threshold) []diff.Change {
+	f := findings{subject: id, at: at}
+	if is.LaxerThan(was) {
+		before, after := value.Str(string(was.OrDefault())), value.Str(string(is.OrDefault()))
+		f.add(failOnLowered, before, after, "diff.failOn went from %s to %s", before.Str(), after.Str())
+	}
+	return f.changes
+}
+
+// Gate reports each minimum that agent runs no longer have to reach.
+func Gate(id string, at source.Location, was, is eval.Gate) []diff.Change {
+	f := findings{subject: id, at: at}
+	lowered := func(key string, before, after float64) {
+		if after < before {
+			f.add(gateLowered, value.List(value.Str(key), value.Float(before)), value.Float(after), "%s went from %g to %g", key, before, after)
+		}
+	}
+	if is.HasMinimum() { // with none, every run must pass
+		lowered("minPassRate", passRateOf(was), passRateOf(is))
+		lowered("minScore", orZero(was.MinScore), orZero(is.MinScore))
+	}
+	if was.RequireFreshRuns && !is.RequireFreshRuns {
+		f.add(gateLowered, value.Str("requireFreshRuns"), nil, "fresh runs are no longer required")
+	}
+	return f.changes
+}
+
+func passRateOf(g eval.Gate) float64 {
+	if !g.HasMinimum() {
+		return 1
+	}
+	return orZero(g.MinPassRate)
+}
+
+func orZero(minimum *float64) float64 {
+	if minimum == nil {
+		return 0
+	}
+	return *minimum
+}
+
+// Lint reports each setting under which the linter says less.
+func Lint(id string, at source.Location, was, is lint.Config) []diff.Change {
+	f := findings{subject: id, at: at}
+	for _, lowered := range is.LoweredFrom(was) {
+		kind := lintLowered
+		if lowered.HasReason {
+			kind = lintIgnored
+		}
+		f.add(kind, value.Str(lowered.Before), value.Str(lowered.After), "%s", lowered.Message)
+	}
+	return f.changes
+}
