@@ -85,11 +85,9 @@ func TestRecordersShareAFileWhoseLastLineIsCutOff(t *testing.T) {
 		})
 	}
 	group.Wait()
-	args := []string{"eval", "--contract", "contracts/ticket/v2.yaml", "--cases", "evals/ticket", "--runs"}
-	_, complaint := toolpact(t, 2, append(args, path)...)
-	same(t, "only the cut line is refused", complaint, path+":1: invalid JSON: invalid character '\\n' in string (expecting non-control character)\n")
-	rest := tempFile(t, "rest.jsonl", strings.TrimPrefix(readFile(t, path), cutOff))
-	same(t, "whole runs", report(t, 1, append(args, rest)...).At("summary", "runs").Int(), writers*each)
+	summary := report(t, 1, "eval", "--contract", "contracts/ticket/v2.yaml", "--cases", "evals/ticket", "--runs", path).Get("summary")
+	same(t, "whole runs", summary.Get("runs").Int(), writers*each)
+	same(t, "unfinished runs", summary.Get("incomplete").Int(), 1)
 }
 
 func TestManyRunsKeepTheirOrder(t *testing.T) {

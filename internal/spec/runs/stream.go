@@ -50,14 +50,43 @@ type Files struct {
 // and then collect for each result in file order. Memory does not grow with the
 // files. The error names the lines that could not be read or worked on, or says
 // that the files hold no run.
+//
+// A line that was cut off is an interrupted run, whose Case is "" if the line
+// stops before it. So is a run that a dead recorder left beside a file.
 func Each[T any](from Files, work func(*Run) (T, error), collect func(T)) error {
 	files, err := source.Expand(from.Store, from.Paths, IsRunsFile)
 	count := 0
+	counting := func(result T) {
+		count++
+		collect(result)
+	}
+	finder := newDraftFinder(from.Store)
 	for _, path := range files {
-		err = errors.Join(err, eachIn(from, path, work, func(result T) { count++; collect(result) }))
+		// These come first, so that one that a recorder adopts meanwhile is not missed.
+		left, findErr := finder.orphansOf(path, false)
+		left.close()
+		err = errors.Join(err, findErr, eachWithOrphans(from, path, left, work, counting))
 	}
 	if err == nil && files != nil && count == 0 {
 		err = fmt.Errorf("no run in %s", text.List(files))
+	}
+	return err
+}
+
+func eachWithOrphans[T any](from Files, path string, left orphans, work func(*Run) (T, error), collect func(T)) error {
+	err := eachIn(from, path, func(run *Run) (T, error) {
+		left.see(run)
+		return work(run)
+	}, collect)
+	for _, o := range left {
+		if !o.unsaved() {
+			continue
+		}
+		if result, workErr := work(o.run); workErr != nil {
+			err = errors.Join(err, source.Problem{Location: source.Location{File: o.path}, Message: workErr.Error()})
+		} else {
+			collect(result)
+		}
 	}
 	return err
 }
@@ -146,8 +175,9 @@ func split(r io.Reader, emit func(text string, firstLine int) bool) error {
 }
 
 func (b *batch[T]) process(path string, parser *value.Parser, keepValues bool, work func(*Run) (T, error)) {
-	number := b.firstLine - 1
+	number, rest := b.firstLine-1, b.text
 	for line := range strings.Lines(b.text) {
+		rest = rest[len(line):]
 		// Joining files with cat leaves their byte order marks at the starts of lines.
 		number, line = number+1, strings.TrimPrefix(line, "\ufeff")
 		if strings.TrimSpace(line) == "" {
@@ -156,7 +186,10 @@ func (b *batch[T]) process(path string, parser *value.Parser, keepValues bool, w
 		if !keepValues {
 			parser.Recycle()
 		}
-		run, err := parseLine(parser, line)
+		run, err := parseLine(parser, line, number)
+		if opensIndentedObject(line, rest) {
+			err = errNotLines
+		}
 		var result T
 		if err == nil {
 			result, err = work(run)
@@ -179,15 +212,52 @@ func (b *batch[T]) process(path string, parser *value.Parser, keepValues bool, w
 
 var errNotLines = errors.New("a runs file holds one whole run on each line, ended by LF or CRLF; jq -c makes such lines")
 
-func parseLine(parser *value.Parser, line string) (*Run, error) {
-	if !utf8.ValidString(line) || strings.IndexByte(line, 0) >= 0 {
+// opensIndentedObject tells the first line of indented JSON from a run that was cut off after one byte.
+func opensIndentedObject(line, rest string) bool {
+	return strings.TrimSpace(line) == "{" && strings.HasPrefix(strings.TrimSpace(rest), `"`)
+}
+
+func parseLine(parser *value.Parser, line string, number int) (*Run, error) {
+	if !utf8.ValidString(line) {
+		line = withoutSplitCharacter(line)
+		if _, cut := cutOff(line); !cut || !utf8.ValidString(line) {
+			return nil, source.ErrEncoding
+		}
+	}
+	if strings.IndexByte(line, 0) >= 0 {
 		return nil, source.ErrEncoding
 	}
-	node, err := parser.Parse(line)
-	if trimmed := strings.TrimSpace(line); trimmed == "{" || trimmed[0] == '[' || err != nil && strings.Contains(line, "}\r{") {
+	if strings.HasPrefix(strings.TrimSpace(line), "[") {
 		return nil, errNotLines
-	} else if err != nil {
-		return nil, err
 	}
-	return Decode(node)
+	node, err := parser.Parse(line)
+	if err == nil {
+		return Decode(node)
+	}
+	if start, cut := cutOff(line); cut {
+		return start.run(parser, number)
+	}
+	if strings.Contains(line, "}\r{") {
+		return nil, errNotLines
+	}
+	return nil, err
+}
+
+// withoutSplitCharacter drops the first bytes of a character from the end of a line.
+func withoutSplitCharacter(line string) string {
+	line = strings.TrimRight(line, "\r\n")
+	for i := max(len(line)-utf8.UTFMax+1, 0); i < len(line); i++ {
+		if !utf8.FullRuneInString(line[i:]) {
+			return line[:i]
+		}
+	}
+	return line
+}
+
+// StartsWithRun reports whether content is that of a runs file, whatever its name.
+func StartsWithRun(content io.Reader) bool {
+	start, _ := io.ReadAll(io.LimitReader(source.Decode(content), batchSize))
+	line, _, _ := strings.Cut(strings.TrimSpace(string(start)), "\n")
+	run, err := parseLine(new(value.Parser), line, 1)
+	return err == nil && run.Case != ""
 }
