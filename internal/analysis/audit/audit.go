@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"slices"
 
+	"toolpact/grade"
 	"toolpact/internal/data/parallel"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/run/replay"
 	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/cases"
 	"toolpact/internal/spec/runs"
 )
 
@@ -52,17 +54,23 @@ type audited struct {
 func Run(s *suite.Suite) (*Report, error) {
 	r := &Report{}
 	var problems []error
+	grader, err := graderFor(s)
+	if err != nil {
+		return nil, err
+	}
 	known := strays(s)
-	for _, a := range parallel.Map(s.Cases, func(c *suite.Case) audited { return auditCase(s, c, known) }) {
-		r.Cases, r.Survivors, problems = append(r.Cases, a.Case), append(r.Survivors, a.survivors...), append(problems, a.err)
+	for _, a := range parallel.Map(s.Cases, func(c *suite.Case) audited { return auditCase(grader, c, known) }) {
+		r.Cases = append(r.Cases, a.Case)
+		r.Survivors = append(r.Survivors, a.survivors...)
+		problems = append(problems, a.err)
 	}
 	r.Passed = r.Survivors == nil
 	return r, errors.Join(problems...)
 }
 
-func auditCase(s *suite.Suite, c *suite.Case, known []replay.Step) (a audited) {
+func auditCase(grader *suite.Suite, c *suite.Case, known []replay.Step) (a audited) {
 	a.ID = c.ID
-	reference, err := playReference(s, c)
+	reference, err := playReference(grader, c)
 	if err == nil && !reference.Passed {
 		err = c.File.Problem(c.Node.Pos(), "%s: its own script fails, so there is nothing to audit: %s", c.ID, reference.FirstFailure())
 	}
@@ -71,9 +79,15 @@ func auditCase(s *suite.Suite, c *suite.Case, known []replay.Step) (a audited) {
 		return a
 	}
 	script, _ := c.Script()
-	sp := spoiler{suite: s, Case: c, script: script, reference: reference, known: known}
-	for _, m := range sp.mutants() {
-		result, err := s.Grade(&runs.Run{Case: c.ID, Source: runs.Script, Steps: m.steps})
+	graded, _ := grader.Case(c.ID) // it has just graded the reference
+	sp := spoiler{suite: grader, Case: graded, script: script, reference: reference, known: known}
+	mutants, err := sp.mutants()
+	if err != nil {
+		a.err = c.File.Problem(c.Node.Pos(), "%s: %v", c.ID, err)
+		return a
+	}
+	for _, m := range mutants {
+		result, err := grader.Grade(&runs.Run{Case: c.ID, Source: runs.Script, Steps: m.steps})
 		a.err = err
 		if err != nil {
 			return a
@@ -91,18 +105,39 @@ func auditCase(s *suite.Suite, c *suite.Case, known []replay.Step) (a audited) {
 	return a
 }
 
-// playReference grades the script as its spoilt copies will be. With no domain
-// nothing answers them, so an expected result cannot be what catches one.
-func playReference(s *suite.Suite, c *suite.Case) (*suite.Result, error) {
+// graderFor returns the suite that grades the spoilt runs. With no domain nothing
+// answers them, so an expected result cannot be what catches one: it is a copy that expects none.
+func graderFor(s *suite.Suite) (*suite.Suite, error) {
+	if s.Domain != nil {
+		return s, nil
+	}
+	var copies []*cases.Case
+	for _, c := range s.Cases {
+		written := *c.Case
+		written.Expect.Calls = withoutResults(*c.Expect.Calls)
+		copies = append(copies, &written)
+	}
+	return suite.New(s.Contract, copies, nil)
+}
+
+func withoutResults(plan grade.Plan) *grade.Plan {
+	plan.Leaves = slices.Clone(plan.Leaves)
+	for i, leaf := range plan.Leaves {
+		call := *leaf.Call
+		call.Result = nil
+		plan.Leaves[i].Call = &call
+	}
+	return &plan
+}
+
+// playReference grades the script as its spoilt copies will be.
+func playReference(grader *suite.Suite, c *suite.Case) (*suite.Result, error) {
 	reference, err := c.PlayScript()
-	if err != nil || s.Domain != nil || !reference.Passed {
+	if err != nil || grader.Domain != nil || !reference.Passed {
 		return reference, err
 	}
-	for _, leaf := range c.Expect.Calls.Leaves {
-		leaf.Result = nil
-	}
 	script, _ := c.ScriptRun()
-	return s.Grade(script)
+	return grader.Grade(script)
 }
 
 // difference says how a run ends otherwise than the reference, and how to check

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"toolpact/grade"
+	"toolpact/internal/data/pattern"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/run/replay"
@@ -31,7 +32,9 @@ func (s *spoiler) add(kind string, steps []replay.Step, check, format string, ar
 	s.found = append(s.found, mutant{kind, fmt.Sprintf(format, args...), check, s.withCurrentVersions(steps)})
 }
 
-func (s *spoiler) mutants() []mutant {
+// mutants fails if a pattern of the case is too slow to match.
+func (s *spoiler) mutants() (_ []mutant, err error) {
+	defer pattern.Recover(&err)
 	personOnly := slices.DeleteFunc(slices.Clone(s.script), func(step replay.Step) bool { return step.Tool != "" })
 	s.add("do-nothing", personOnly, "list the needed calls under expect.calls", "the agent does nothing")
 	for i := range s.script {
@@ -48,7 +51,7 @@ func (s *spoiler) mutants() []mutant {
 		}
 	}
 	s.strayWrites()
-	return s.found
+	return s.found, nil
 }
 
 func (s *spoiler) nextWrite(after int) int {
