@@ -2,8 +2,8 @@ name: toolpact
 description: Lint tool contracts, replay their cases, and report what a pull request breaks.
 inputs:
   against:
-    description: The git revision to compare with. Empty compares with none.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: The git revision to compare with. By default, the base of the pull request or merge group, or the commit before the push. Empty compares with none.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
   config:
     description: The project's settings.
     default: toolpact.yaml
@@ -27,22 +27,48 @@ runs:
       env:
         AGAINST: ${{ inputs.against }}
         CONFIG: ${{ inputs.config }}
+        BEFORE_PUSH: ${{ github.event_name == 'push' && github.event.before || '' }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
       run: |
         PATH=$RUNNER_TEMP/toolpact-bin:$PATH
         report=$RUNNER_TEMP/toolpact.md
         rm -f "$report"
-        if [ -n "$AGAINST" ] && ! git rev-parse --quiet --verify "$AGAINST^{commit}" >/dev/null; then
-          git fetch --quiet --no-tags origin "${AGAINST#origin/}"
-          AGAINST=$(git rev-parse FETCH_HEAD)
+
+        fetch() { git fetch --quiet --no-tags "$@"; }
+        shallow() { [ "$(git rev-parse --is-shallow-repository)" = true ]; }
+        # Prints the commit of a revision, once the clone holds its merge base with HEAD.
+        reach() {
+          local commit
+          if shallow; then fetch --deepen=50 origin "$(git rev-parse HEAD)" || true; fi
+          if ! commit=$(git rev-parse --quiet --verify "$1^{commit}"); then
+            fetch origin "${1#origin/}" && commit=$(git rev-parse "FETCH_HEAD^{commit}") || return
+          fi
+          # In part of the history, only an ancestor is sure to be the merge base.
+          if shallow && ! git merge-base --is-ancestor "$commit" HEAD; then fetch --unshallow origin || return; fi
+          git merge-base "$commit" HEAD >/dev/null && echo "$commit"
+        }
+        if [ -z "$AGAINST" ]; then
+          base=
+        elif [[ ! $AGAINST =~ ^0+$ ]] && base=$(reach "$AGAINST"); then
+          :
+        elif [ "$AGAINST" = "$BEFORE_PUSH" ] && base=$(reach "origin/$DEFAULT_BRANCH"); then
+          # A new branch has all zeros there, and the commit before a forced push may be gone.
+          echo "::notice::No commit from before this push can be had, so toolpact compares with $DEFAULT_BRANCH."
+          if [ "$base" = "$(git rev-parse HEAD)" ]; then
+            echo "::warning::This commit is the tip of $DEFAULT_BRANCH, so toolpact can find no change."
+          fi
+        else
+          echo "::error::$AGAINST cannot be fetched, or shares no history with this commit."
+          exit 2
         fi
-        check() { toolpact check --config "$CONFIG" ${AGAINST:+--against "$AGAINST"} "$@"; }
+
+        check() { toolpact check --config "$CONFIG" ${base:+--against "$base"} "$@"; }
         check --format markdown --output "$report" || [ -f "$report" ] || exit 2
         cat "$report" >> "$GITHUB_STEP_SUMMARY"
         check --format github
 
     - name: Comment
-      # A fork's token cannot write comments. The job summary has the same report.
-      if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request.head.repo.full_name == github.repository }}
+      if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request.number }}
       shell: bash
       env:
         GH_TOKEN: ${{ github.token }}
@@ -51,6 +77,10 @@ runs:
       run: |
         report=$(cat "$RUNNER_TEMP/toolpact.md" || echo "**toolpact could not check this change.** The job's log says why.")
         issues=repos/$GITHUB_REPOSITORY/issues
-        earlier=$(gh api --paginate "$issues/$NUMBER/comments" --jq '.[] | select(.user.type == "Bot" and (.body | startswith(env.MARK))) | .id' | tail -n 1)
-        if [ -n "$earlier" ]; then method=PATCH path=comments/$earlier; else method=POST path=$NUMBER/comments; fi
-        printf '%s\n%s\n' "$MARK" "$report" | gh api --silent --method "$method" "$issues/$path" --field body=@-
+        comment() {
+          earlier=$(gh api --paginate "$issues/$NUMBER/comments" --jq '.[] | select(.user.type == "Bot" and (.body | startswith(env.MARK))) | .id' | tail -n 1) || return
+          if [ -n "$earlier" ]; then method=PATCH path=comments/$earlier; else method=POST path=$NUMBER/comments; fi
+          printf '%s\n%s\n' "$MARK" "$report" | gh api --silent --method "$method" "$issues/$path" --field body=@-
+        }
+        # The token of a fork, or of a workflow without the permission, can only read.
+        comment || echo "::warning::toolpact could not comment on the pull request. The job summary has the report."

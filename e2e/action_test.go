@@ -45,16 +45,43 @@ func TestTheActionGatesAShallowCloneAndKeepsOneComment(t *testing.T) {
 
 	base := strings.TrimSpace(bash(0, `toolpact init origin >/dev/null 2>&1; cd origin
 		git init -q; git add .; git commit -qm base; git rev-parse HEAD
-		sed -i.bak 's/high, urgent/high/' contracts/ticket/v2.yaml; git commit -qam narrow
+		sed -i.bak 's/high, urgent/high/' contracts/ticket/v2.yaml; git commit -qam narrow; git branch -m main
 		git clone -q --depth 1 "file://$PWD" ../clone`))
 	check := "cd clone\n" + steps["Check"]
 	holds(bash(1, check, "AGAINST="+base), "::error file=contracts/ticket/v2.yaml")
 	holds(readFile(t, summary), "Fail", "1 breaking")
 	holds(bash(0, mockGH+steps["Comment"], "EARLIER="), "POST repos/shop/site/issues/7/comments", "<!-- mark -->\n## ", "1 breaking")
+	holds(bash(0, "gh() { return 1; }; "+steps["Comment"]), "::warning::toolpact could not comment")
+
+	// A branch that left main long ago, and one whose history is its own.
+	bash(0, `cd origin; git checkout -qb topic
+		sed -i.bak 's/low, normal/normal/' contracts/ticket/v2.yaml; git commit -qam narrower
+		for i in $(seq 55); do git commit -q --allow-empty -m more; done
+		git checkout -q main; git commit -q --allow-empty -m ahead
+		git checkout -q --orphan apart; git commit -qm apart`)
+	onTopic := "rm -rf topic; git clone -q --depth 1 -b topic file://$PWD/origin topic; cd topic\n" + steps["Check"]
+	zeros, gone := strings.Repeat("0", 40), strings.Repeat("1", 40)
+	for _, before := range []string{zeros, gone, "apart"} {
+		printed := bash(1, onTopic, "AGAINST="+before, "BEFORE_PUSH="+before, "DEFAULT_BRANCH=main")
+		holds(printed, "compares with main", `not "low"`)
+	}
+	holds(bash(2, onTopic, "AGAINST="+gone, "BEFORE_PUSH=", "DEFAULT_BRANCH=main"), "cannot be fetched")
 
 	bash(0, "git -C clone checkout -q "+base+"\n"+check, "AGAINST=")
 	holds(bash(0, mockGH+steps["Comment"], "EARLIER=42"), "PATCH repos/shop/site/issues/comments/42", "Pass")
 
 	bash(2, "echo 'suites: 1' > clone/toolpact.yaml\n"+check, "AGAINST=")
 	holds(bash(0, mockGH+steps["Comment"], "EARLIER=42"), "could not check")
+}
+
+func TestTheActionAndTheHookMissNoEvent(t *testing.T) {
+	action, err := source.Load(source.Disk{}, filepath.Join(repo, "action.yml"))
+	must(t, err)
+	against := action.Root.At("inputs", "against", "default").Str()
+	for _, field := range []string{"pull_request.base.sha", "merge_group.base_sha", "before"} {
+		same(t, "it compares with "+field, strings.Contains(against, "github.event."+field), true)
+	}
+	hooks, err := source.Load(source.Disk{}, filepath.Join(repo, ".pre-commit-hooks.yaml"))
+	must(t, err)
+	same(t, "the hook runs when no file is added or changed", hooks.Root.At("0", "always_run").IsTrue(), true)
 }
