@@ -87,18 +87,24 @@ func TestAClientThatOnlyConnectsMakesNoRun(t *testing.T) {
 	same(t, "runs", readFile(t, out), "")
 }
 
-func TestAnInterruptLosesNoCall(t *testing.T) {
-	command, out := serveMCP(t, "ticket", "contracts/ticket/v2.yaml", "guarded-close")
-	stdin, _ := command.StdinPipe()
-	stdout, _ := command.StdoutPipe()
+// talkUntil starts a server, sends it messages, and waits for the reply to one.
+func talkUntil(t *testing.T, command *exec.Cmd, messages string, id int) (stdin io.Writer, stdout io.ReadCloser) {
+	stdin, _ = command.StdinPipe()
+	stdout, _ = command.StdoutPipe()
 	must(t, command.Start())
-	_, err := io.WriteString(stdin, mcpOpening+mcpClosing)
+	_, err := io.WriteString(stdin, messages)
 	must(t, err)
 	for replies := bufio.NewScanner(stdout); replies.Scan(); {
-		if value.MustParse(replies.Text()).Get("id").Int() == 2 {
+		if reply := value.MustParse(replies.Text()).Get("id"); reply != nil && reply.Int() == id {
 			break
 		}
 	}
+	return stdin, stdout
+}
+
+func TestAnInterruptLosesNoCall(t *testing.T) {
+	command, out := serveMCP(t, "ticket", "contracts/ticket/v2.yaml", "guarded-close")
+	talkUntil(t, command, mcpOpening+mcpClosing, 2)
 	must(t, command.Process.Signal(os.Interrupt))
 	must(t, command.Wait())
 	run := recordedRuns(t, out)[0]

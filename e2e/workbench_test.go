@@ -19,9 +19,9 @@ import (
 	"toolpact/internal/target/browser"
 )
 
-// workbench starts toolpact serve, and returns its address, the person's token, and a function that interrupts it.
-func workbench(t *testing.T, args ...string) (url, token string, stop func()) {
-	command := exec.Command("toolpact", append([]string{"serve"}, args...)...)
+// startWorkbench starts toolpact serve, and returns its address and the person's token.
+func startWorkbench(t *testing.T, args ...string) (command *exec.Cmd, url, token string) {
+	command = exec.Command("toolpact", append([]string{"serve"}, args...)...)
 	command.Dir = repo
 	stderr, _ := command.StderrPipe()
 	must(t, command.Start())
@@ -31,6 +31,12 @@ func workbench(t *testing.T, args ...string) (url, token string, stop func()) {
 	if !found {
 		t.Fatal(first)
 	}
+	return command, url, token
+}
+
+// workbench is startWorkbench, with a function that interrupts the server.
+func workbench(t *testing.T, args ...string) (url, token string, stop func()) {
+	command, url, token := startWorkbench(t, args...)
 	return url, token, func() {
 		must(t, command.Process.Signal(os.Interrupt))
 		must(t, command.Wait())

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -37,6 +38,8 @@ var version = ""
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	// disk is where inputs are read from, so that no output replaces one.
+	disk source.Tracked
 
 	launch    sync.Once
 	chromium  *browser.Browser
@@ -59,10 +62,28 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitFailed
 	default:
 		for line := range strings.SplitSeq(err.Error(), "\n") {
-			a.tell("%s", line)
+			a.tell("%s", withoutCredentials(line, args))
 		}
 		return exitUnusable
 	}
+}
+
+// withoutCredentials redacts the URLs in a line of an error, whichever library worded it.
+func withoutCredentials(line string, args []string) string {
+	if strings.HasPrefix(line, "{") { // a run that could not be saved, to be copied as it is
+		return line
+	}
+	// In running text, the end of a URL with a space or a quote in it cannot be found.
+	for _, arg := range args {
+		if _, given, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(arg, "-") {
+			arg = given
+		}
+		if source.IsURL(arg) {
+			line = strings.ReplaceAll(line, strconv.Quote(arg), strconv.Quote(source.Redacted(arg)))
+			line = strings.ReplaceAll(line, arg, source.Redacted(arg))
+		}
+	}
+	return source.RedactedIn(line)
 }
 
 // tell writes a line for the person at the terminal.
@@ -100,7 +121,6 @@ Exit status: 0 if the gate holds, 1 if it does not, 2 for bad usage or unusable 
 	}
 	root.OnUsageError = usageError
 	for _, command := range root.Commands {
-		command.Action = sparingInputs(command.Action)
 		// Paths may hold commas, and a file may be called "help".
 		command.OnUsageError, command.DisableSliceFlagSeparator, command.HideHelpCommand = usageError, true, true
 	}

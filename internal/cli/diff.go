@@ -10,7 +10,6 @@ import (
 	"toolpact/internal/analysis/compare"
 	"toolpact/internal/analysis/diff"
 	"toolpact/internal/data/parallel"
-	"toolpact/internal/data/source"
 	"toolpact/internal/report"
 	"toolpact/internal/spec/contract"
 	"toolpact/lint"
@@ -48,7 +47,7 @@ func (a *app) diffCommand() *cli.Command {
 				return err
 			}
 			result := diff.Contracts(before, after, diff.Options{
-				FailOn: cmp.Or(diff.Threshold(command.String("fail-on")), settings.DiffFailOn), Accept: settings.SuiteOf(after.File.Path).Accept,
+				FailOn: cmp.Or(diff.Threshold(command.String("fail-on")), settings.DiffFailOn), Accept: settings.SuiteOf(command.Args().Get(1)).Accept,
 			})
 			return a.report(command, report.Diff(result), result.Passed)
 		},
@@ -85,14 +84,14 @@ func (a *app) compare(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	side := func(c *contract.Contract, runsFlag string) (s compare.Side, err error) {
-		s = compare.Side{Store: source.Disk{}, Lint: lint.Run(lint.Subject{Contract: c}).Counts}
+		s = compare.Side{Store: &a.disk, Lint: lint.Run(lint.Subject{Contract: c}).Counts}
 		if command.IsSet(runsFlag) {
 			s.Runs = command.StringSlice(runsFlag)
 		}
 		s.Suite, err = a.loader(ctx, command).SuiteFor(c, specOf(command, ""))
 		return s, err
 	}
-	in := compare.Input{Diff: diff.Contracts(before, after, diff.Options{}), SharedStore: source.Disk{}}
+	in := compare.Input{Diff: diff.Contracts(before, after, diff.Options{}), SharedStore: &a.disk}
 	if command.IsSet("runs") {
 		in.Shared = command.StringSlice("runs")
 	}

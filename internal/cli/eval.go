@@ -10,7 +10,6 @@ import (
 	"toolpact/internal/analysis/audit"
 	"toolpact/internal/analysis/eval"
 	"toolpact/internal/analysis/surface"
-	"toolpact/internal/data/source"
 	"toolpact/internal/report"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/load"
@@ -102,7 +101,7 @@ func (a *app) eval(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	opts := eval.Options{
-		Store: source.Disk{}, Detail: detail(command),
+		Store: &a.disk, Detail: detail(command),
 		Gate: eval.Gate{MinPassRate: optionalFloat(command, "min-pass-rate"), MinScore: optionalFloat(command, "min-score"), ForScripts: true},
 	}
 	switch hasRuns := command.IsSet("runs"); {

@@ -11,6 +11,7 @@ import (
 
 	"toolpact/internal/analysis/project"
 	"toolpact/internal/data/atomicfile"
+	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/report"
@@ -62,6 +63,12 @@ func (a *app) lint(ctx context.Context, command *cli.Command) error {
 	run := func(loader load.Loader) (*lint.Report, error) { return lintPaths(command, loader, settings) }
 	loader := a.loader(ctx, command)
 	result, err := run(loader)
+	if err == nil && command.IsSet("write-baseline") {
+		err = a.spare(command, "write-baseline", aBaseline)
+	}
+	if err == nil && command.Bool("fix") {
+		err = a.spareOutput(command) // before any edit is saved
+	}
 	if err == nil && command.Bool("fix") {
 		var mended edits
 		if result, mended, err = fix(loader, result, run); err == nil && command.Bool("dry-run") && len(mended) > 0 {
@@ -90,7 +97,7 @@ func lintPaths(command *cli.Command, loader load.Loader, settings *project.Confi
 	}
 	var subjects []lint.Subject
 	for _, c := range contracts {
-		suite := settings.SuiteOf(c.File.Path)
+		suite := settings.SuiteOf(asGiven(command, c.File.Path))
 		subject := lint.Subject{Contract: c}
 		if subject.Config, err = lintSettings(command, loader, suite.Lint); err == nil && suite.Domain != "" && !command.IsSet("domain") {
 			c.Domain, err = loader.Domain(suite.Domain)
@@ -112,6 +119,16 @@ func lintPaths(command *cli.Command, loader load.Loader, settings *project.Confi
 		result.Add(subject.Config, subject.Config.UnusedIgnores(false))
 	}
 	return result, nil
+}
+
+// asGiven returns the argument that a contract came from. A page's path lacks the URL's credentials.
+func asGiven(command *cli.Command, path string) string {
+	for _, arg := range command.Args().Slice() {
+		if source.Redacted(arg) == path {
+			return arg
+		}
+	}
+	return path
 }
 
 func lintSettings(command *cli.Command, loader load.Loader, settings lint.Config) (_ lint.Config, err error) {

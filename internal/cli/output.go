@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"toolpact/internal/analysis/eval"
 	"toolpact/internal/data/atomicfile"
+	"toolpact/internal/data/source"
 	"toolpact/internal/report"
 )
 
@@ -37,32 +37,30 @@ func outputFlag() cli.Flag {
 	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "write to `FILE`, not to standard output"}
 }
 
-// sparingInputs refuses to run an action that would write over a file that it was given to read.
-func sparingInputs(action cli.ActionFunc) cli.ActionFunc {
-	return func(ctx context.Context, command *cli.Command) error {
-		inputs := command.Args().Slice()
-		for _, name := range []string{"contract", "domain", "state", "config", "against"} {
-			inputs = append(inputs, command.String(name))
-		}
-		for _, name := range []string{"cases", "runs", "old-runs", "new-runs"} {
-			inputs = append(inputs, command.StringSlice(name)...)
-		}
-		for _, name := range []string{"output", "out", "write-baseline"} {
-			output, err := os.Stat(command.String(name))
-			if err == nil && output.Mode().IsRegular() && slices.ContainsFunc(inputs, func(path string) bool {
-				input, err := os.Stat(path)
-				return err == nil && os.SameFile(input, output)
-			}) {
-				return fmt.Errorf("%s is an input too; give --%s another file", command.String(name), name)
-			}
-		}
-		return action(ctx, command)
+// outputPath returns "" for standard output.
+func outputPath(command *cli.Command) string {
+	if path := command.String("output"); path != "-" && path != "/dev/stdout" {
+		return path
 	}
+	return ""
+}
+
+func (a *app) spareOutput(command *cli.Command) error {
+	switch path := outputPath(command); {
+	case path == "":
+		return nil
+	case command.Name == "capture" && source.IsDocument(path):
+		return a.spare(command, "output", aContract)
+	}
+	return a.spare(command, "output", aReport)
 }
 
 // write sends a command's result to its --output, or else to standard output.
 func (a *app) write(command *cli.Command, fill func(io.Writer) error) error {
-	if path := command.String("output"); path != "" && path != "-" && path != "/dev/stdout" {
+	if err := a.spareOutput(command); err != nil {
+		return err
+	}
+	if path := outputPath(command); path != "" {
 		return atomicfile.Write(path, fill)
 	}
 	w := bufio.NewWriterSize(a.stdout, 64<<10)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"path/filepath"
 	"strings"
 	"time"
@@ -36,9 +37,9 @@ func (a *app) browser(ctx context.Context, command *cli.Command) (*browser.Brows
 }
 
 func (a *app) capturePages(ctx context.Context, command *cli.Command, urls []string, earlier *contract.Contract) (capture.Result, error) {
-	for _, url := range urls {
-		if !source.IsURL(url) {
-			return capture.Result{}, notURL(url)
+	for _, address := range urls {
+		if err := checkURL(address); err != nil {
+			return capture.Result{}, err
 		}
 	}
 	b, err := a.browser(ctx, command)
@@ -48,18 +49,27 @@ func (a *app) capturePages(ctx context.Context, command *cli.Command, urls []str
 	return capture.Pages(b, urls, earlier)
 }
 
-func notURL(given string) error {
-	return fmt.Errorf("%q is no URL; start it with http:// or https://", given)
+// checkURL repeats no part of what it is given that may be a password or a token.
+func checkURL(given string) error {
+	switch _, err := url.Parse(given); {
+	case !source.IsURL(given) && strings.ContainsAny(given, "@?#"):
+		return errors.New("the address is no URL; start it with http:// or https://")
+	case !source.IsURL(given):
+		return fmt.Errorf("%q is no URL; start it with http:// or https://", given)
+	case err != nil:
+		return fmt.Errorf("%s is no valid URL; check its port, and percent-encode any password", source.Redacted(given))
+	}
+	return nil
 }
 
 func (a *app) loader(ctx context.Context, command *cli.Command) load.Loader {
-	return load.Loader{Store: source.Disk{}, Capture: func(url string) (*source.File, error) {
-		captured, err := a.capturePages(ctx, command, []string{url}, nil)
+	return load.Loader{Store: &a.disk, Capture: func(address string) (*source.File, error) {
+		captured, err := a.capturePages(ctx, command, []string{address}, nil)
 		if err != nil {
 			return nil, err
 		}
 		// Findings point into the text that capture would print.
-		return source.Parse(url, source.YAML(captured.Document, ""))
+		return source.Parse(source.Redacted(address), source.YAML(captured.Document, ""))
 	}}
 }
 
@@ -78,8 +88,8 @@ func positive[N int | time.Duration](given N) error {
 }
 
 func (a *app) site(ctx context.Context, command *cli.Command) (*live.Site, error) {
-	if !source.IsURL(command.String("url")) {
-		return nil, notURL(command.String("url"))
+	if err := checkURL(command.String("url")); err != nil {
+		return nil, err
 	}
 	b, err := a.browser(ctx, command)
 	return &live.Site{Browser: b, URL: command.String("url"), CallTimeout: command.Duration("call-timeout")}, err

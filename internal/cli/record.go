@@ -65,17 +65,21 @@ func (a *app) record(ctx context.Context, command *cli.Command) error {
 	case recorder.Suite.Contract == nil:
 		return usage(command, "the model needs tools; give --contract or --url")
 	}
-	return recording(ctx, command.String("out"), func(ctx context.Context, log *runs.Log) error {
+	return a.recording(ctx, command, func(ctx context.Context, log *runs.Log) error {
 		step, stop := a.progress("runs recorded", recorder.Trials*len(recorder.Suite.Cases))
 		var saved, failed int
 		var lastFailure error
+		recorder.Draft = log.Draft
 		recorder.Save = func(run runs.Run, why error) error {
 			step()
 			if why != nil {
 				failed, lastFailure = failed+1, why
 			}
+			if err := log.Append(run); err != nil {
+				return err
+			}
 			saved++
-			return log.Append(run)
+			return nil
 		}
 		err := recorder.Record(ctx)
 		stop()
@@ -100,10 +104,10 @@ func (a *app) importCommand() *cli.Command {
   toolpact import --case urgent-triage chat.json >> runs.jsonl`,
 		Flags: []cli.Flag{&cli.StringFlag{Name: "case", Usage: "the `ID` of the case that the transcripts are of"}, outputFlag()},
 		Action: func(_ context.Context, command *cli.Command) error {
-			files, err := source.Expand(source.Disk{}, command.Args().Slice(), func(path string) bool { return runs.IsRunsFile(path) || hasExtension(path, ".json") })
+			files, err := source.Expand(&a.disk, command.Args().Slice(), func(path string) bool { return runs.IsRunsFile(path) || hasExtension(path, ".json") })
 			var all []runs.Run
 			for _, path := range files {
-				content, readErr := source.ReadText(source.Disk{}, path)
+				content, readErr := source.ReadText(&a.disk, path)
 				var read []runs.Run
 				if readErr == nil {
 					read, readErr = transcript.Read(path, content, command.String("case"))

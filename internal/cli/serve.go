@@ -31,18 +31,27 @@ func outFlag(required bool) cli.Flag {
 	}}
 }
 
-// recording runs record with the runs file open, and with signals that would
-// kill the process ending its context instead, so that no call is lost.
-func recording(ctx context.Context, path string, record func(context.Context, *runs.Log) error) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+// recording runs record with the runs file of --out, if there is one, and with signals that would kill the
+// process ending its context instead, so that the run is saved. The command must have read its inputs.
+func (a *app) recording(ctx context.Context, command *cli.Command, record func(context.Context, *runs.Log) error) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	if path == "" {
+	// Any connection that is dropped raises SIGPIPE, so it ends nothing. It is
+	// caught so that a closed standard output is an error, and does not kill the process.
+	brokenPipes := make(chan os.Signal, 1)
+	signal.Notify(brokenPipes, syscall.SIGPIPE)
+	defer signal.Stop(brokenPipes)
+	if !command.IsSet("out") {
 		return record(ctx, nil)
 	}
-	log, err := runs.OpenLog(path)
+	if err := a.spare(command, "out", moreRuns); err != nil {
+		return err
+	}
+	log, err := runs.OpenLog(command.String("out"))
 	if err != nil {
 		return err
 	}
+	log.Warn = func(err error) { a.tell("a run under way will be lost if toolpact is killed: %v", err) }
 	return errors.Join(record(ctx, log), log.Close())
 }
 
@@ -63,14 +72,13 @@ func (a *app) serveCommand() *cli.Command {
 			domainFlag(), stateFlag(), configFlag(), browserFlag(),
 		},
 		Action: func(ctx context.Context, command *cli.Command) error {
-			serve := a.serveWorkbench
-			if command.Bool("mcp") {
-				serve = a.serveMCP
-				if !command.IsSet("case") || !command.IsSet("out") {
-					return usage(command, "--mcp needs --case and --out")
-				}
+			if !command.Bool("mcp") {
+				return a.serveWorkbench(ctx, command)
 			}
-			return recording(ctx, command.String("out"), func(ctx context.Context, log *runs.Log) error { return serve(ctx, command, log) })
+			if !command.IsSet("case") || !command.IsSet("out") {
+				return usage(command, "--mcp needs --case and --out")
+			}
+			return a.serveMCP(ctx, command)
 		},
 	}
 }
@@ -83,7 +91,7 @@ func (a *app) save(command *cli.Command, log *runs.Log, run runs.Run) error {
 	return err
 }
 
-func (a *app) serveWorkbench(ctx context.Context, command *cli.Command, log *runs.Log) error {
+func (a *app) serveWorkbench(ctx context.Context, command *cli.Command) error {
 	opts := workbench.Options{Loader: a.loader(ctx, command), Against: command.String("against"), Case: command.String("case"), Agent: cmp.Or(command.String("agent"), "browser")}
 	var err error
 	if opts.Spec, err = specInProject(command, command.String("contract")); err != nil {
@@ -96,23 +104,28 @@ func (a *app) serveWorkbench(ctx context.Context, command *cli.Command, log *run
 		}
 		return project.WithBaseline(store, settings.SuiteOf(command.String("contract")).Lint)
 	}
-	if log != nil {
+	var log *runs.Log // opened once the workbench has read its files
+	if command.IsSet("out") {
 		opts.Save = func(run runs.Run) error { return a.save(command, log, run) }
+		opts.Draft = func(run runs.Run) { log.Draft(run) }
 	}
 	bench, err := workbench.New(opts)
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", command.Uint16("port")))
-	if err != nil {
-		return err
-	}
-	a.tell("The workbench is at %s", bench.URL(listener))
-	a.tell("The address holds your token: open it yourself, and do not give it to the agent. Ctrl-C stops.")
-	return bench.Serve(ctx, listener)
+	return a.recording(ctx, command, func(ctx context.Context, opened *runs.Log) error {
+		log = opened
+		listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", command.Uint16("port")))
+		if err != nil {
+			return err
+		}
+		a.tell("The workbench is at %s", bench.URL(listener))
+		a.tell("The address holds your token: open it yourself, and do not give it to the agent. Ctrl-C stops.")
+		return bench.Serve(ctx, listener)
+	})
 }
 
-func (a *app) serveMCP(ctx context.Context, command *cli.Command, log *runs.Log) error {
+func (a *app) serveMCP(ctx context.Context, command *cli.Command) error {
 	spec, err := specInProject(command, command.String("contract"))
 	if err != nil {
 		return err
@@ -125,19 +138,23 @@ func (a *app) serveMCP(ctx context.Context, command *cli.Command, log *runs.Log)
 	if err != nil {
 		return err
 	}
-	session := live.Start(s, c, nil)
-	session.Unattended = true
-	a.tell("Give the agent this prompt: %s", c.Prompt)
-	visit, err := mcpserve.Serve(ctx, session, versionString(), a.stdin, a.stdout)
-	if !visit.Engaged {
-		return err
-	}
-	end := runs.Interrupted
-	if ctx.Err() == nil && err == nil {
-		end = runs.Done
-		for range c.Person { // the person has the last word
-			session.Hear(true)
+	return a.recording(ctx, command, func(ctx context.Context, log *runs.Log) error {
+		session := live.Start(s, c, nil)
+		session.Unattended = true
+		session.Draft = log.Draft
+		a.tell("Give the agent this prompt: %s", c.Prompt)
+		opts := mcpserve.Options{Version: versionString(), Agent: command.String("agent"), In: a.stdin, Out: a.stdout}
+		visit, err := mcpserve.Serve(ctx, session, opts)
+		if !visit.Engaged {
+			return err
 		}
-	}
-	return errors.Join(err, a.save(command, log, session.Run(cmp.Or(command.String("agent"), visit.Client), end)))
+		end := runs.Interrupted
+		if visit.Finished {
+			end = runs.Done
+			for range c.Person { // the person has the last word
+				session.Hear(true)
+			}
+		}
+		return errors.Join(err, a.save(command, log, session.Run(end)))
+	})
 }

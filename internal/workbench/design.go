@@ -7,6 +7,7 @@ import (
 	"toolpact/internal/analysis/diff"
 	"toolpact/internal/analysis/eval"
 	"toolpact/internal/analysis/surface"
+	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 	"toolpact/internal/report"
 	"toolpact/internal/run/suite"
@@ -106,9 +107,9 @@ type section struct {
 const maxCards = 200
 
 func (d *design) describe(opts Options) designView {
-	v := designView{Contract: opts.Spec.Contract}
+	v := designView{Contract: source.Redacted(opts.Spec.Contract)}
 	if d.err != nil {
-		v.Problem = d.err.Error()
+		v.Problem = source.RedactedIn(d.err.Error())
 	}
 	if d.open == nil {
 		return v
@@ -128,10 +129,10 @@ func (d *design) describe(opts Options) designView {
 		v.Sections = append(v.Sections, section{"Scores", report.Eval(d.scores).Blocks()})
 	}
 	if d.diff != nil {
-		v.Sections = append(v.Sections, section{"Changes from " + opts.Against, report.Diff(d.diff).Blocks()})
+		v.Sections = append(v.Sections, section{"Changes from " + source.Redacted(opts.Against), report.Diff(d.diff).Blocks()})
 	}
 	if d.comparison != nil {
-		v.Sections = append(v.Sections, section{"Scores against " + opts.Against, report.Compare(d.comparison).Blocks()})
+		v.Sections = append(v.Sections, section{"Scores against " + source.Redacted(opts.Against), report.Compare(d.comparison).Blocks()})
 	}
 	for _, c := range d.open.Cases {
 		v.Cases = append(v.Cases, c.ID)

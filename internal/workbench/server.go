@@ -138,7 +138,9 @@ func (w *Workbench) call(body *value.Value) (*value.Value, error) {
 	} else if !w.running() {
 		return nil, errNoRun
 	}
-	w.trial.typed = w.trial.typed || body.Get("typed").IsTrue()
+	if body.Get("typed").IsTrue() { // a person has called a tool from the form
+		w.trial.Credit(runs.Script, "")
+	}
 	step, _ := w.trial.Call(tool, args) // the step holds the fault
 	return live.Answer(step), nil
 }

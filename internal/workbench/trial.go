@@ -12,24 +12,13 @@ import (
 	"toolpact/internal/report"
 	"toolpact/internal/run/live"
 	"toolpact/internal/run/suite"
-	"toolpact/internal/spec/runs"
 )
 
 // trial is one live eval. It keeps the suite that it began with, whatever is saved meanwhile.
 type trial struct {
 	*live.Session
-	suite *suite.Suite
-	// typed is set once a person has called a tool from the form. The run is then a script, not an agent's.
-	typed    bool
+	suite    *suite.Suite
 	finished bool
-}
-
-func (t *trial) run(agent string, end runs.End) runs.Run {
-	run := t.Run(agent, end)
-	if t.typed {
-		run.Source, run.Agent = runs.Script, ""
-	}
-	return run
 }
 
 type trialView struct {

@@ -11,7 +11,7 @@ import (
 
 // watched is the disk, with a note of how each file and folder looked when it was read.
 type watched struct {
-	source.Disk
+	source.Store
 	stamps map[string]string
 }
 
@@ -25,12 +25,12 @@ func stamp(path string) string {
 
 func (w watched) Open(path string) (io.ReadCloser, error) {
 	w.stamps[path] = stamp(path)
-	return w.Disk.Open(path)
+	return w.Store.Open(path)
 }
 
 func (w watched) ReadDir(path string) ([]fs.DirEntry, error) {
 	w.stamps[path] = stamp(path)
-	return w.Disk.ReadDir(path)
+	return w.Store.ReadDir(path)
 }
 
 // changed looks rather than subscribes, which works however an editor saves.

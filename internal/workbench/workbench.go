@@ -29,7 +29,9 @@ type Options struct {
 	// Case, if set, starts a live eval at once.
 	Case string
 	// Save records a run. If it is nil, runs are not kept.
-	Save  func(runs.Run) error
+	Save func(runs.Run) error
+	// Draft, if set, is given the run under way after each of its steps.
+	Draft func(runs.Run)
 	Agent string
 }
 
@@ -62,7 +64,7 @@ func New(opts Options) (*Workbench, error) {
 }
 
 func (w *Workbench) load() (watched, *design) {
-	files, loader := watched{stamps: map[string]string{}}, w.opts.Loader
+	files, loader := watched{w.opts.Loader.Store, map[string]string{}}, w.opts.Loader
 	loader.Store = files
 	return files, loadDesign(loader, w.opts)
 }
@@ -103,6 +105,8 @@ func (w *Workbench) switchTo(caseID string) error {
 			return c.Err
 		}
 		next = &trial{Session: live.Start(w.design.open.Suite, c, nil), suite: w.design.open.Suite}
+		next.Draft = w.opts.Draft
+		next.Credit(runs.Agent, w.opts.Agent)
 	}
 	if err := w.finish(runs.Interrupted); err != nil {
 		return err
@@ -116,7 +120,7 @@ func (w *Workbench) finish(end runs.End) error {
 	if w.trial == nil || w.trial.finished {
 		return nil
 	}
-	if run := w.trial.run(w.opts.Agent, end); w.opts.Save != nil && (end == runs.Done || run.Steps != nil) {
+	if run := w.trial.Run(end); w.opts.Save != nil && (end == runs.Done || run.Steps != nil) {
 		if err := w.opts.Save(run); err != nil {
 			return err
 		}

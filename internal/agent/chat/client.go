@@ -30,8 +30,9 @@ type Endpoint struct {
 // Client asks one endpoint.
 type Client struct {
 	Endpoint
-	url  string
-	http *retryablehttp.Client
+	url     string
+	http    *retryablehttp.Client
+	secrets secrets
 }
 
 // longestRetryWait bounds what a Retry-After can ask for.
@@ -56,7 +57,7 @@ func NewClient(e Endpoint) (*Client, error) {
 	client.HTTPClient.Timeout = e.Timeout
 	// A redirect would take the key and the prompts to an address that the user did not name.
 	client.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{e, base.String(), client}, nil
+	return &Client{e, base.String(), client, newSecrets(e.Key, base)}, nil
 }
 
 // errHopeless marks an answer that every other request would get too.
@@ -80,7 +81,7 @@ func (c *Client) complete(ctx context.Context, messages, tools []*value.Value) (
 	if failed, ok := errors.AsType[*url.Error](err); ok && failed.Timeout() {
 		return nil, fmt.Errorf("the endpoint did not answer in %v; --timeout allows more", c.Timeout)
 	} else if ok {
-		return nil, failed.Err // without the URL, whose query may hold a key
+		return nil, errors.New(c.secrets.inErrors.Replace(failed.Err.Error())) // without the URL, whose query may hold a key
 	} else if err != nil {
 		return nil, err
 	}
@@ -89,21 +90,13 @@ func (c *Client) complete(ctx context.Context, messages, tools []*value.Value) (
 	if err != nil {
 		return nil, err
 	}
-	return read(response.StatusCode, c.redact(string(data)))
+	return c.read(response.StatusCode, string(data))
 }
 
-// redact keeps the key out of runs and messages, should the endpoint repeat it.
-func (c *Client) redact(s string) string {
-	const shortestSecret = 8 // local servers take a dummy such as "x"
-	if len(c.Key) < shortestSecret {
-		return s
-	}
-	return strings.ReplaceAll(s, c.Key, "[key]")
-}
-
-func read(status int, body string) (*value.Value, error) {
+func (c *Client) read(status int, body string) (*value.Value, error) {
 	answer, _ := value.ParseJSON(body)
-	said := text.Clip(answer.At("error", "message").Or(value.Str(strings.TrimSpace(body))).Text(), 300)
+	complaint := answer.At("error", "message").Or(answer).Or(value.Str(strings.TrimSpace(body)))
+	said := text.Clip(c.secrets.inErrors.Replace(complaint.Text()), 300)
 	choice := answer.At("choices", "0")
 	switch finish := choice.Get("finish_reason").Str(); {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound || status/100 == 3:
@@ -117,5 +110,5 @@ func read(status int, body string) (*value.Value, error) {
 	case choice.At("message", "tool_calls").Len() == 0 && (finish == "tool_calls" || choice.At("message", "function_call").IsSet()):
 		return nil, errors.New(`the model called a tool, and the endpoint did not pass that on under "tool_calls"`)
 	}
-	return choice.Get("message"), nil
+	return c.secrets.fromAnswer(choice.Get("message")), nil
 }

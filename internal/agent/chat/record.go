@@ -26,6 +26,8 @@ type Recorder struct {
 	MaxSteps, Trials, Concurrency int
 	// Save is called for each run as it ends, one at a time. Why is set where the endpoint failed.
 	Save func(run runs.Run, why error) error
+	// Draft, if set, is given each run under way after each of its calls.
+	Draft func(runs.Run)
 }
 
 // Record runs every trial. It stops early if ctx ends, or on an error that the other trials would meet too.
@@ -78,8 +80,10 @@ func (r *Recorder) trial(ctx context.Context, c *suite.Case) (_ *runs.Run, endpo
 	}
 	talk := conversation{Recorder: r, session: live.Start(r.Suite, c, stage)}
 	talk.session.Unattended = true
+	talk.session.Draft = r.Draft
+	talk.session.Credit(runs.Agent, r.Client.Model)
 	end := talk.hold(ctx)
-	run := talk.session.Run(r.Client.Model, end)
+	run := talk.session.Run(end)
 	run.Reply = talk.reply
 	if stage != nil && !end.Incomplete() {
 		run.Page, err = stage.Seen()

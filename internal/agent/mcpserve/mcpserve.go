@@ -14,19 +14,30 @@ import (
 	"toolpact/internal/data/value"
 	"toolpact/internal/run/live"
 	"toolpact/internal/spec/contract"
+	"toolpact/internal/spec/runs"
 )
 
 // Visit is what a client did.
 type Visit struct {
-	// Client is its name and version.
-	Client string
 	// Engaged is set once it has listed or called tools. A client that only checks the connection makes no run.
 	Engaged bool
+	// Finished is set if it closed the server's input, and had taken every answer.
+	Finished bool
+}
+
+// Options says how to serve.
+type Options struct {
+	Version string
+	// Agent names the model in the run. By default, the client's name and version do.
+	Agent string
+	In    io.Reader
+	Out   io.Writer
 }
 
 type server struct {
 	*mcp.Server
 	session *live.Session
+	agent   string
 
 	mutex   sync.Mutex
 	offered map[string]bool
@@ -35,9 +46,13 @@ type server struct {
 }
 
 // Serve serves one client until it leaves or ctx ends. The session must have a contract.
-func Serve(ctx context.Context, session *live.Session, version string, in io.Reader, out io.Writer) (Visit, error) {
-	s := &server{session: session, offered: map[string]bool{}, Server: mcp.NewServer(&mcp.Implementation{Name: "toolpact", Version: version},
-		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}}})}
+func Serve(ctx context.Context, session *live.Session, opts Options) (Visit, error) {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	s := &server{session: session, agent: opts.Agent, offered: map[string]bool{}}
+	s.Server = mcp.NewServer(&mcp.Implementation{Name: "toolpact", Version: opts.Version},
+		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}}})
+	session.Credit(runs.Agent, opts.Agent)
 	s.AddPrompt(&mcp.Prompt{Name: "task", Description: "What the person asks for."}, func(context.Context, *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 		return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: session.Case.Prompt}}}}, nil
 	})
@@ -45,7 +60,7 @@ func Serve(ctx context.Context, session *live.Session, version string, in io.Rea
 	if err := s.offer(); err != nil {
 		return Visit{}, err
 	}
-	err := s.Run(ctx, inOrder{&mcp.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}}})
+	err := s.Run(ctx, inOrder{&mcp.IOTransport{Reader: io.NopCloser(opts.In), Writer: output{opts.Out, hangUp}}})
 	if errors.Is(err, io.EOF) || ctx.Err() != nil {
 		err = nil
 	} else if err != nil {
@@ -53,12 +68,26 @@ func Serve(ctx context.Context, session *live.Session, version string, in io.Rea
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.visit, errors.Join(err, s.fault)
+	err = errors.Join(err, s.fault)
+	s.visit.Finished = err == nil && ctx.Err() == nil
+	return s.visit, err
 }
 
-type nopCloser struct{ io.Writer }
+// output ends the session once the client has stopped reading.
+type output struct {
+	io.Writer
+	hangUp func()
+}
 
-func (nopCloser) Close() error { return nil }
+func (o output) Write(p []byte) (int, error) {
+	n, err := o.Writer.Write(p)
+	if err != nil {
+		o.hangUp()
+	}
+	return n, err
+}
+
+func (output) Close() error { return nil }
 
 // watch notes who the client is, and sends the calls of tools that are not on
 // offer to the executor too, so that refused attempts are recorded.
@@ -68,8 +97,8 @@ func (s *server) watch(next mcp.MethodHandler) mcp.MethodHandler {
 		s.mutex.Lock()
 		if from, ok := request.(interface{ ClientInfo() *mcp.Implementation }); ok && (isCall || method == "tools/list") {
 			s.visit.Engaged = true
-			if from.ClientInfo() != nil {
-				s.visit.Client = from.ClientInfo().Name + " " + from.ClientInfo().Version
+			if client := from.ClientInfo(); client != nil && s.agent == "" {
+				s.session.Credit(runs.Agent, client.Name+" "+client.Version)
 			}
 		}
 		refused := isCall && !s.offered[call.Params.Name]

@@ -23,6 +23,8 @@ type Session struct {
 	Case *suite.Case
 	// Unattended sessions have the case's "person" entries play the person.
 	Unattended bool
+	// Draft, if set, is given the run so far before each call or action is answered.
+	Draft func(runs.Run)
 
 	mutex   sync.Mutex
 	suite   *suite.Suite
@@ -89,6 +91,7 @@ func (s *Session) Call(tool string, args *value.Value) (replay.Step, error) {
 	e.Milliseconds = milliseconds(started)
 	step := e.Step
 	s.playCues(false)
+	s.draft()
 	return step, err
 }
 
@@ -122,7 +125,9 @@ func Answer(step replay.Step) *value.Value {
 func (s *Session) Act(action string, args *value.Value) replay.Step {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.act(action, args)
+	step := s.act(action, args)
+	s.draft()
+	return step
 }
 
 func (s *Session) act(action string, args *value.Value) replay.Step {
@@ -166,15 +171,35 @@ func (s *Session) Hear(turnOver bool) []string {
 	return said
 }
 
-// Run returns the run so far, as it would be recorded.
-func (s *Session) Run(agent string, end runs.End) runs.Run {
+// Credit says who makes the calls.
+func (s *Session) Credit(source runs.Source, agent string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	run := s.run
-	run.Agent, run.End = agent, end
-	for i := range s.replay.Ledger {
-		run.Steps = append(run.Steps, s.replay.Ledger[i].Step)
+	s.run.Source, s.run.Agent = source, agent
+}
+
+// Run returns the run so far, as it would be recorded.
+func (s *Session) Run(end runs.End) runs.Run {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	run := s.soFar()
+	run.End = end
+	return run
+}
+
+func (s *Session) draft() {
+	if s.Draft != nil {
+		s.Draft(s.soFar())
 	}
+}
+
+// soFar copies only the steps that are new, so that a long run takes linear time.
+func (s *Session) soFar() runs.Run {
+	for i := len(s.run.Steps); i < len(s.replay.Ledger); i++ {
+		s.run.Steps = append(s.run.Steps, s.replay.Ledger[i].Step)
+	}
+	run := s.run
+	run.Steps = slices.Clip(run.Steps)
 	return run
 }
 

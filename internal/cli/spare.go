@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/urfave/cli/v3"
+
+	"toolpact/internal/analysis/project"
+	"toolpact/internal/data/source"
+	"toolpact/internal/spec/load"
+	"toolpact/internal/spec/runs"
+	"toolpact/lint"
+)
+
+// content is what a command writes to a file.
+type content int
+
+const (
+	aReport   content = iota
+	aContract         // it may replace a contract
+	aBaseline         // it may replace a baseline
+	moreRuns          // they are added to a runs file
+)
+
+// spare refuses to let a flag's file be written if that would spoil an input:
+// a file that the command has read or the project lists, any settings, or any runs.
+// It must be called once the command has read its inputs.
+func (a *app) spare(command *cli.Command, flag string, writing content) error {
+	path := command.String(flag)
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil // there is nothing to lose
+	}
+	if writing == aBaseline && isBaseline(path) {
+		return nil
+	}
+	var reason string
+	switch {
+	case isAmong(info, a.disk.Opened()):
+		reason = "is an input too"
+	case isSettings(path) || isAmong(info, settingsPaths(command)):
+		reason = "holds a project's settings"
+	case writing != moreRuns && holdsRuns(path):
+		reason = "holds runs"
+	case isAmong(info, listedFiles(command, writing)):
+		reason = "is a file of the project"
+	default:
+		return nil
+	}
+	return fmt.Errorf("%s %s; give --%s another file", path, reason, flag)
+}
+
+// isAmong sees through symbolic and hard links.
+func isAmong(file fs.FileInfo, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		other, err := os.Stat(path)
+		return err == nil && os.SameFile(file, other)
+	})
+}
+
+// namesOf returns a file's name, and that of the file that it links to.
+func namesOf(path string) []string {
+	target, _ := filepath.EvalSymlinks(path)
+	return []string{filepath.Base(path), filepath.Base(target)}
+}
+
+func isSettings(path string) bool {
+	names := namesOf(path)
+	return slices.Contains(names, project.FileName) || slices.Contains(names, "toolpact.yml")
+}
+
+func holdsRuns(path string) bool {
+	if slices.ContainsFunc(namesOf(path), runs.IsRunsFile) {
+		return true
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	return runs.StartsWithRun(file)
+}
+
+func isBaseline(path string) bool {
+	f, err := source.Load(source.Disk{}, path)
+	if err == nil {
+		_, err = lint.ReadBaseline(f)
+	}
+	return err == nil
+}
+
+// settingsPaths returns those of --config and the nearest. Either may be "".
+func settingsPaths(command *cli.Command) []string {
+	return []string{command.String("config"), project.Find()}
+}
+
+// listedFiles returns the files that the project's settings lead to, less those that writing is meant for.
+func listedFiles(command *cli.Command, writing content) (paths []string) {
+	for _, path := range settingsPaths(command) {
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		settings, _ := project.Load(source.Disk{}, path) // with some faults, it still lists its files
+		if settings == nil {
+			continue
+		}
+		baselines := []string{settings.Lint.BaselinePath}
+		for _, suite := range settings.Suites {
+			baselines = append(baselines, suite.Lint.BaselinePath)
+			paths = append(paths, suiteFiles(suite, writing)...)
+		}
+		if writing != aBaseline {
+			paths = append(paths, baselines...)
+		}
+	}
+	return paths
+}
+
+// suiteFiles loads a suite, as far as it will go, because its files name others: domains and states.
+func suiteFiles(suite *project.Suite, writing content) []string {
+	var disk source.Tracked
+	loader := load.Loader{Store: &disk, Capture: func(string) (*source.File, error) { return nil, errors.ErrUnsupported }}
+	_, _ = loader.Contract(suite.Contract, "")
+	_, _ = loader.Domain(suite.Domain)
+	for _, path := range suite.Cases {
+		_, _ = loader.Cases([]string{path})
+	}
+	paths := append(disk.Opened(), suite.State)
+	if writing == aContract {
+		paths = slices.DeleteFunc(paths, func(path string) bool { return path == suite.Contract })
+	}
+	if writing != moreRuns {
+		paths = append(paths, suite.Runs...) // those in a folder are known by their names
+	}
+	return paths
+}
