@@ -84,9 +84,10 @@ func (r *Recorder) trial(ctx context.Context, c *suite.Case) (_ *runs.Run, endpo
 	talk.session.Credit(runs.Agent, r.Client.Model)
 	end := talk.hold(ctx)
 	run := talk.session.Run(end)
-	run.Reply = talk.reply
+	run.Reply = talk.session.Secrets.Text(talk.reply)
 	if stage != nil && !end.Incomplete() {
 		run.Page, err = stage.Seen()
+		run.Page = talk.session.Secrets.Value(run.Page)
 	}
 	if end == runs.Interrupted && run.Steps == nil {
 		return nil, nil, talk.fault

@@ -70,6 +70,9 @@ func Run(s *suite.Suite) (*Report, error) {
 
 func auditCase(grader *suite.Suite, c *suite.Case, known []replay.Step) (a audited) {
 	a.ID = c.ID
+	if c.Err == nil && !c.HasScript() {
+		return a // there is nothing to spoil
+	}
 	reference, err := playReference(grader, c)
 	if err == nil && !reference.Passed {
 		err = c.File.Problem(c.Node.Pos(), "%s: its own script fails, so there is nothing to audit: %s", c.ID, reference.FirstFailure())
@@ -99,7 +102,11 @@ func auditCase(grader *suite.Suite, c *suite.Case, known []replay.Step) (a audit
 			a.Caught++
 		default:
 			a.Survived++
-			a.survivors = append(a.survivors, Survivor{c.ID, m.kind, m.message, outcome, m.check + stateCheck, m.steps})
+			secrets, steps := c.Concealer(), slices.Clone(m.steps)
+			for i, step := range steps {
+				steps[i] = secrets.Step(step)
+			}
+			a.survivors = append(a.survivors, Survivor{c.ID, m.kind, secrets.Text(m.message), outcome, secrets.Text(m.check + stateCheck), steps})
 		}
 	}
 	return a

@@ -32,13 +32,14 @@ func Pages(b *browser.Browser, urls []string, earlier *contract.Contract) (Resul
 	byRoute := len(urls) > 1 || earlier != nil && slices.ContainsFunc(earlier.Tools, func(t *contract.Tool) bool { return t.Routes != nil })
 	var tools []*value.Value
 	var routes []string
+	threw := false
 	index, clue := map[string]int{}, "a page does that with document.modelContext.registerTool, or a form's toolname"
 	for _, url := range urls {
 		page, err := b.Open(url)
 		if err != nil {
 			return Result{}, err
 		}
-		route := contract.RouteOf(url)
+		route := contract.RouteOf(source.Redacted(url))
 		for _, found := range page.Tools() {
 			tool := declaration(found)
 			if _, seen := index[tool.String()]; !seen {
@@ -50,6 +51,7 @@ func Pages(b *browser.Browser, urls []string, earlier *contract.Contract) (Resul
 		}
 		if thrown := page.Thrown(); thrown != "" {
 			clue = "it threw " + text.Clip(thrown, 200)
+			threw = true
 		}
 		page.Close()
 		routes = append(routes, route)
@@ -67,6 +69,9 @@ func Pages(b *browser.Browser, urls []string, earlier *contract.Contract) (Resul
 		root = earlier.File.Root
 	}
 	tools, gone := over(earlier, tools, routes)
+	if threw && gone != nil {
+		return Result{}, fmt.Errorf("the page did not register %s, but %s; mend that, and capture again", text.List(gone), clue)
+	}
 	return Result{root.With("tools", value.List(tools...)), gone}, nil
 }
 

@@ -179,7 +179,7 @@ func (r *revision) removed(now *Config) (reports []*SuiteReport, err error) {
 		}
 		changes, gate := r.diff(now, old.ID, now.Accept, before, after)
 		changes.Add(weaken.SuiteRemoved(old.ID, now.File.Locate(now.File.Root.KeyPos("suites"))), gate)
-		reports = append(reports, &SuiteReport{ID: old.ID, Contract: old.Contract, Note: "removed since " + r.name, Diff: changes})
+		reports = append(reports, &SuiteReport{ID: old.ID, Contract: source.Redacted(old.Contract), Note: "removed since " + r.name, Diff: changes})
 	}
 	return reports, nil
 }

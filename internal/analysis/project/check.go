@@ -7,6 +7,7 @@ import (
 	"toolpact/internal/analysis/compare"
 	"toolpact/internal/analysis/diff"
 	"toolpact/internal/analysis/eval"
+	"toolpact/internal/data/source"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/load"
 	"toolpact/lint"
@@ -81,7 +82,7 @@ func (c *Config) Check(opts Options) (*Report, error) {
 }
 
 func (c *Config) checkSuite(s *Suite, base *revision, opts Options) (*SuiteReport, error) {
-	report := &SuiteReport{ID: s.ID, Contract: s.Contract}
+	report := &SuiteReport{ID: s.ID, Contract: source.Redacted(s.Contract)}
 	settings, err := WithBaseline(opts.Loader.Store, s.Lint)
 	if err != nil {
 		return report, err

@@ -25,6 +25,8 @@ type Session struct {
 	Unattended bool
 	// Draft, if set, is given the run so far before each call or action is answered.
 	Draft func(runs.Run)
+	// Secrets knows what must stay out of the recording.
+	Secrets *suite.Concealer
 
 	mutex   sync.Mutex
 	suite   *suite.Suite
@@ -41,7 +43,7 @@ type Session struct {
 func Start(s *suite.Suite, c *suite.Case, page *Stage) *Session {
 	now := time.Now().UTC()
 	return &Session{
-		Case: c, suite: s, replay: s.Start(c.Start), page: page, waiting: slices.Clone(c.Person), mocks: slices.Clone(c.Expect.Calls.Leaves),
+		Case: c, Secrets: c.Concealer(), suite: s, replay: s.Start(c.Start), page: page, waiting: slices.Clone(c.Person), mocks: slices.Clone(c.Expect.Calls.Leaves),
 		run: runs.Run{
 			ID: now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6]), Case: c.ID, Source: runs.Agent,
 			RecordedAt: now.Format(time.RFC3339), Digests: c.Digests(),
@@ -196,7 +198,7 @@ func (s *Session) draft() {
 // soFar copies only the steps that are new, so that a long run takes linear time.
 func (s *Session) soFar() runs.Run {
 	for i := len(s.run.Steps); i < len(s.replay.Ledger); i++ {
-		s.run.Steps = append(s.run.Steps, s.replay.Ledger[i].Step)
+		s.run.Steps = append(s.run.Steps, s.Secrets.Step(s.replay.Ledger[i].Step))
 	}
 	run := s.run
 	run.Steps = slices.Clip(run.Steps)

@@ -9,7 +9,6 @@ import (
 	"toolpact/internal/run/replay"
 	"toolpact/internal/run/secret"
 	"toolpact/internal/spec/cases"
-	"toolpact/internal/spec/runs"
 )
 
 // A recording keeps no secret argument. One that the case itself spells out is
@@ -39,19 +38,28 @@ func (c *Case) findSecrets() (known secret.Set) {
 	return known
 }
 
-// secretsIn returns the case's secrets, and those that some steps pass.
-func (c *Case) secretsIn(steps []replay.Step) secret.Set {
-	all := slices.Clip(c.secrets)
-	for _, step := range steps {
-		for _, path := range c.suite.SecretPaths(step) {
-			all = all.Add(replay.Readable(step.Args).At(path...))
-		}
-	}
-	return all
+// Concealer takes the secrets out of one run: the case's, and those that its steps pass.
+type Concealer struct {
+	secret.Set
+	c *Case
 }
 
-func (c *Case) concealStep(step replay.Step, secrets secret.Set) replay.Step {
-	args := replay.Readable(step.Args)
+// Concealer returns one for a new run.
+func (c *Case) Concealer() *Concealer { return &Concealer{slices.Clip(c.secrets), c} }
+
+func (k *Concealer) learn(step replay.Step) {
+	for _, path := range k.c.suite.SecretPaths(step) {
+		k.Set = k.Add(replay.Readable(step.Args).At(path...))
+	}
+}
+
+// Step returns a step as it may be stored or shown.
+func (k *Concealer) Step(step replay.Step) replay.Step {
+	k.learn(step)
+	if k.Set == nil {
+		return step
+	}
+	c, secrets, args := k.c, k.Set, replay.Readable(step.Args)
 	concealed := secrets.Value(args)
 	for _, path := range c.suite.SecretPaths(step) {
 		stored := value.Str(secret.Hidden)
@@ -68,20 +76,6 @@ func (c *Case) concealStep(step replay.Step, secrets secret.Set) replay.Step {
 		step.Error = &domain.Refusal{Code: step.Error.Code, Message: secrets.Text(step.Error.Message), Recovery: secrets.Text(step.Error.Recovery)}
 	}
 	return step
-}
-
-// Conceal returns a run as it may be stored or shown.
-func (c *Case) Conceal(run runs.Run) runs.Run {
-	if !c.suite.HasSecrets {
-		return run
-	}
-	secrets := c.secretsIn(run.Steps)
-	run.Steps = slices.Clone(run.Steps)
-	for i, step := range run.Steps {
-		run.Steps[i] = c.concealStep(step, secrets)
-	}
-	run.Reply, run.Page = secrets.Text(run.Reply), secrets.Value(run.Page)
-	return run
 }
 
 // reveal returns stored steps with the case's secrets back in their places.
@@ -105,18 +99,17 @@ func (c *Case) reveal(stored []replay.Step) []replay.Step {
 
 // concealResult takes the secrets out of all that a report can show of a result.
 func (c *Case) concealResult(r *Result) {
-	steps := make([]replay.Step, len(r.Steps))
+	secrets := c.Concealer()
 	for i := range r.Steps {
-		steps[i] = r.Steps[i].Step
+		secrets.learn(r.Steps[i].Step)
 	}
-	secrets := c.secretsIn(steps)
 	world := func(w domain.World) domain.World {
 		return domain.World{State: secrets.Value(w.State), View: secrets.Value(w.View), Now: w.Now}
 	}
 	r.Steps = slices.Clone(r.Steps)
 	for i := range r.Steps {
 		e := &r.Steps[i]
-		e.Step, e.Before, e.After = c.concealStep(e.Step, secrets), world(e.Before), world(e.After)
+		e.Step, e.Before, e.After = secrets.Step(e.Step), world(e.Before), world(e.After)
 	}
 	for d := range r.Dimensions {
 		for i, failure := range r.Dimensions[d].Failures {
