@@ -8,6 +8,7 @@ import (
 
 	"toolpact/domain"
 	"toolpact/internal/data/schema"
+	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 )
@@ -18,6 +19,9 @@ type model struct {
 	start       domain.World
 	conditions  map[string]*expression
 	effects     map[string]*effect
+	file        *source.File
+	// state is the starting state as it was written, without the collections of the approval actions.
+	state *value.Value
 }
 
 type effect struct {

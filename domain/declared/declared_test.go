@@ -71,7 +71,9 @@ func TestSteps(t *testing.T) {
 		"steps: {find: line, in: state.lines, id: \"'x'\"}":                                              `NOT_FOUND: there is no line "x"; the valid ids are line-1, line-7, line-3, line-4`,
 		"steps:\n- let: {known: \"${state.lines.exists(l, l.id == 'line-1')}\"}\n- {each: l, in: state.lines, where: l.id == 'line-1', steps: {add: {l.quantity: 1}}}\n" +
 			"- {if: '!known', append: {state.lines: {}}}\nresult: ${[size(state.lines), state.lines[0].quantity]}": "[4,2]",
-		"steps: {require: state.count > 5}": "PRECONDITION_FAILED: this must hold: state.count > 5",
+		"steps: {let: {k: a}}\nresult: {a: 0, '${k}': 1, 'n-${state.count}': 2, '${state.count}': 3}": `{"a":1,"n-2":2,"2":3}`,
+		"result: {\"${'...'}\": 1, ...: '${state.prices}'}":                                           `{"pear":0.2,"apple":0.1,"...":1}`,
+		"steps: {require: state.count > 5}":                                                           "PRECONDITION_FAILED: this must hold: state.count > 5",
 	} {
 		if got := outcome(steps); got != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", steps, got, want)
@@ -101,8 +103,10 @@ func TestMistakesAreNamed(t *testing.T) {
 		"steps: [{set: {state.count: 1}}, {require: 'true'}]": "guards run before any change",
 		"class: read\nsteps: {set: {state.count: 1}}":         "is no read",
 
-		"result: ${1 / (state.count - 2)}": "fault: the effect go: domain.yaml:10:15: division by zero, in `1 / (state.count - 2)`",
-		"result: ${[1, 'a'].sort()}":       "cannot compare",
+		"result: ${1 / (state.count - 2)}":                                                        "fault: the effect go: domain.yaml:10:15: division by zero, in `1 / (state.count - 2)`",
+		"result: {'${input.note}': 1}":                                                            "a key must be text or a number, not null",
+		"steps: {set: {\"state.prices['${input.note}']\": 1}}":                                    "it takes no ${ }",
+		"result: ${[1, 'a'].sort()}":                                                              "cannot compare",
 		"steps: {each: i, in: lists.range(40), steps: {append: {state.lines: '${state}'}}}":       "stopped at the cost limit",
 		"result: ${state.lines[0].colour}":                                                        "fault: the effect go: domain.yaml:10:15: no such key: colour",
 		"steps: {set: {state.prices.fig.net: 1}}":                                                 "fault: the effect go: domain.yaml:10:19: state.prices.fig is nothing",
@@ -173,6 +177,57 @@ effects:
 		}
 		if code != c.code || w.State.Get("stock").Int() != c.stock {
 			t.Fatalf("%+v: got %v, and the state %s", c, err, w.State)
+		}
+	}
+}
+
+func TestProposalsKeepToWhen(t *testing.T) {
+	d, err := read(`state: {open: true}
+conditions: {open: state.open}
+effects: {take: {approval: true, when: open, inputs: {amount: integer}}}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		actor        domain.Actor
+		state, input string
+		refused      bool
+	}{
+		{domain.Agent, `{"open":true}`, `{"amount":1}`, false},
+		{domain.Agent, `{"open":false}`, `{"amount":1}`, true},
+		{domain.Person, `{"open":true}`, `{}`, false},
+		{domain.Person, `{"open":false}`, `{}`, true},
+	} {
+		w, _ := d.Start(value.MustParse(c.state), "")
+		_, err := d.Apply(w, domain.Action{Actor: c.actor, Effect: d.Describe().Effect("take"), Input: value.MustParse(c.input)})
+		refusal, refused := errors.AsType[*domain.Refusal](err)
+		if refused != c.refused || refused && refusal.Code != domain.InvalidPhase {
+			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
+
+func TestLetInABlock(t *testing.T) {
+	const lost, notCarried = "ends with its block", "does not reach the next turn"
+	const loop = "each: l, in: state.lines, "
+	for _, c := range []struct{ steps, result, want string }{
+		{"{if: 'true', let: {n: 5}}", "n", lost},
+		{"{if: 'true', steps: [{let: {n: 5}}, {set: {state.count: '${n}'}}]}", "n", lost},
+		{"{steps: {let: {n: 5}}}", "n", lost},
+		{"{" + loop + "steps: {let: {n: 5}}}", "n", lost},
+		{"{if: 'true', " + loop + "collect: {n: 5}}", "n", lost},
+		{"{" + loop + "steps: {let: {n: '${n + l.quantity}'}}, collect: {all: '${n}'}}", "all", notCarried},
+		{"{" + loop + "where: n == 0, steps: {if: l.quantity > 0, let: {n: 1}}}", "1", notCarried},
+		{"{if: 'true', let: {m: 5}}", "m", `unknown name "m"`},
+
+		{"{let: {n: '${n + 1}'}}", "n", "1"},
+		{"{if: 'true', steps: [{let: {n: 5}}, {set: {state.count: '${n}'}}]}", "state.count", "5"},
+		{"{" + loop + "steps: {let: {n: '${l.quantity}'}}, collect: {all: '${n}'}}", "all + [n]", "[1,0,0,5,0]"},
+		{"{if: 'true', let: {n: 5}}, {let: {n: 7}}", "n", "7"},
+	} {
+		got := outcome("steps: [{let: {n: 0}}, " + c.steps + "]\nresult: ${" + c.result + "}")
+		if isRefusal := strings.Contains(c.want, " "); got != c.want && (!isRefusal || !strings.Contains(got, c.want)) {
+			t.Errorf("%s:\ngot  %s\nwant %s", c.steps, got, c.want)
 		}
 	}
 }

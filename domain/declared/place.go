@@ -3,6 +3,7 @@ package declared
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
@@ -66,6 +67,10 @@ func (c *compiler) tryPlace(s snippet, scope *scope) *place {
 // target compiles a place that a step changes.
 func (c *compiler) target(s snippet, scope *scope) *place {
 	s = unwrapped(s)
+	if strings.Contains(s.text, "${") {
+		c.Add(s.pos, "a place is an expression already, so it takes no ${ }; write a computed key as in state.orders[input.id]")
+		return nil
+	}
 	switch p := c.tryPlace(s, scope); {
 	case p == nil && slices.Contains(scope.find("state").fields(), s.text):
 		c.Add(s.pos, "%s is no place in the state; did you mean state.%s?", quoted(s.text), s.text)

@@ -44,6 +44,7 @@ func Read(f *source.File, loadState func(path string) (*value.Value, error)) (do
 			return nil, err
 		}
 	}
+	c.file, c.state = f, c.start.State
 	if slices.ContainsFunc(root.Get("effects").Members(), func(m value.Member) bool { return m.Value.Get("approval").IsTrue() }) {
 		c.addApprovalActions()
 	}
@@ -88,6 +89,8 @@ func (c *compiler) register(e *effect, inputs *value.Value) {
 	c.effects[e.Name], c.description.Effects = e, append(c.description.Effects, e.Effect)
 }
 
+var defaultResult = value.MustParse(`{"ok":true}`)
+
 func (c *compiler) effect(m value.Member, world *scope) {
 	node := m.Value
 	e := &effect{Effect: &domain.Effect{Name: m.Key, Summary: node.Get("description").Str(), Untrusted: node.Get("untrusted").IsTrue(), When: node.Get("when").Texts()}}
@@ -120,7 +123,7 @@ func (c *compiler) effect(m value.Member, world *scope) {
 	c.changed = nil
 	steps, scope := c.steps(node.Get("steps"), scope)
 	e.Class = c.class(node, e)
-	result, view := c.template(node.Get("result").Or(value.MustParse(`{"ok":true}`)), scope), c.template(node.Get("view"), scope)
+	result, view := c.template(node.Get("result").Or(defaultResult), scope), c.template(node.Get("view"), scope)
 	for _, shown := range node.Get("view").Members() {
 		if c.start.View.Get(shown.Key) == nil {
 			c.Add(shown.KeyPos, "the view has no field %q; declare it under the domain's \"view\", or %s", shown.Key, text.Suggest(shown.Key, c.start.View.Keys()))
@@ -170,17 +173,7 @@ func (c *compiler) inputs(written *value.Value) *value.Value {
 	var properties []value.Member
 	var required []string
 	for _, m := range written.Members() {
-		property, optional := m.Value.Without("optional"), m.Value.Get("optional").IsTrue() || m.Value.Get("default") != nil
-		switch m.Value.Kind() {
-		case value.Array:
-			property = value.Obj(value.Field("enum", m.Value))
-		case value.String:
-			var name string
-			name, optional = strings.CutPrefix(m.Value.Str(), "optional ")
-			if name != "any" {
-				property = value.Obj(value.Field("type", new(value.Builder).Scalar(value.String, name, m.Value.Pos())))
-			}
-		}
+		property, optional := inputSchema(m.Value)
 		c.checkSchema(m, property)
 		properties = append(properties, value.Field(m.Key, property))
 		if !optional {
@@ -188,6 +181,21 @@ func (c *compiler) inputs(written *value.Value) *value.Value {
 		}
 	}
 	return value.Obj(value.Field("properties", value.Obj(properties...)), value.Field("required", value.Strings(required)))
+}
+
+// inputSchema expands the short ways to write an input.
+func inputSchema(written *value.Value) (property *value.Value, optional bool) {
+	switch written.Kind() {
+	case value.Array:
+		return value.Obj(value.Field("enum", written)), false
+	case value.String:
+		name, optional := strings.CutPrefix(written.Str(), "optional ")
+		if name == "any" {
+			return value.EmptyObject, optional
+		}
+		return value.Obj(value.Field("type", new(value.Builder).Scalar(value.String, name, written.Pos()))), optional
+	}
+	return written.Without("optional"), written.Get("optional").IsTrue() || written.Get("default") != nil
 }
 
 func (c *compiler) checkSchema(input value.Member, property *value.Value) {

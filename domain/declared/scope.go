@@ -21,6 +21,7 @@ type scope struct {
 	isPlace bool
 	outline
 	optional []string // the fields of "input" that a call may leave out
+	usage
 
 	declared *cel.Env
 }
@@ -141,6 +142,7 @@ func (k *nameChecker) visit(e ast.Expr, scope *scope) outline {
 	switch e.Kind() {
 	case ast.IdentKind:
 		if known := scope.find(e.AsIdent()); known != nil {
+			k.noteRead(known)
 			return known.outline
 		} else if e.AsIdent() == "now" {
 			k.complain(e, `the domain has no clock; give it one with "now"`)

@@ -85,11 +85,12 @@ func (c *compiler) step(node *value.Value, scope *scope) (step, *scope) {
 		}
 	}
 	when := c.condition(node.Get("if"), scope)
-	s, after := kinds[i].compile(c, node, scope)
 	if node.Get("if") == nil {
-		return s, after
+		return kinds[i].compile(c, node, scope)
 	}
+	s, after := kinds[i].compile(c, node, scope)
 	// What a skipped step would have named must not be used after it.
+	c.endBlock(after, scope)
 	s = scoped(s)
 	return func(r *run) error {
 		if holds, err := when.holds(r); !holds {
@@ -100,7 +101,8 @@ func (c *compiler) step(node *value.Value, scope *scope) (step, *scope) {
 }
 
 func (c *compiler) block(node *value.Value, scope *scope) (step, *scope) {
-	body, _ := c.steps(node.Get("steps"), scope)
+	body, inner := c.steps(node.Get("steps"), scope)
+	c.endBlock(inner, scope)
 	return scoped(body), scope
 }
 
@@ -127,7 +129,7 @@ func (c *compiler) let(node *value.Value, scope *scope) (step, *scope) {
 			r.names = append(r.names, r.bind(m.Key, v, nil))
 			return err
 		})
-		scope = c.declare(scope, m.Key, m.KeyPos, false, outline{})
+		scope = c.declareValue(scope, m)
 	}
 	return sequence(all), scope
 }
@@ -161,12 +163,14 @@ func (c *compiler) each(node *value.Value, scope *scope) (step, *scope) {
 	name := node.Get("each").Str()
 	over, item := c.collection(node, scope)
 	inner := c.declare(scope, name, node.Get("each").Pos(), over.place != nil, item)
+	atStart := usagesOf(scope)
 	wanted := c.condition(node.Get("where"), inner)
 	body, inner := c.steps(node.Get("steps"), inner)
 	lists := node.Get("collect").Members()
 	gather := c.template(node.Get("collect"), inner)
+	c.endTurn(inner, scope, atStart)
 	for _, m := range lists {
-		scope = c.declare(scope, m.Key, m.KeyPos, false, outline{})
+		scope = c.declareValue(scope, m)
 	}
 	return func(r *run) error {
 		v, path, err := over.open(r)

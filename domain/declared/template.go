@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"toolpact/internal/data/value"
@@ -18,39 +19,88 @@ func constant(v *value.Value) template { return func(*run) (*value.Value, error)
 const spread = "..."
 
 func (c *compiler) template(v *value.Value, scope *scope) template {
-	if v.Kind() == value.String {
+	switch {
+	case v.Kind() == value.String:
 		return c.textTemplate(v, scope)
-	} else if v.Len() == 0 {
+	case v.Len() == 0:
 		return constant(v)
+	case v.Kind() == value.Array:
+		return c.listTemplate(v, scope)
 	}
+	return c.objectTemplate(v, scope)
+}
+
+func (c *compiler) listTemplate(v *value.Value, scope *scope) template {
 	var parts []template
 	for _, item := range v.Items() {
 		parts = append(parts, c.template(item, scope))
 	}
+	return func(r *run) (*value.Value, error) {
+		items, err := computeAll(r, parts)
+		return value.List(items...), err
+	}
+}
+
+func computeAll(r *run, parts []template) (values []*value.Value, err error) {
+	values = make([]*value.Value, len(parts))
+	for i, part := range parts {
+		if values[i], err = part(r); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+func (c *compiler) objectTemplate(v *value.Value, scope *scope) template {
+	var parts []template
+	computedKeys := map[string]template{}
 	for _, m := range v.Members() {
 		parts = append(parts, c.template(m.Value, scope))
+		if strings.Contains(m.Key, "${") {
+			computedKeys[m.Key] = c.keyTemplate(m, scope)
+		}
 	}
-	return func(r *run) (_ *value.Value, err error) {
-		values := make([]*value.Value, len(parts))
-		for i, part := range parts {
-			if values[i], err = part(r); err != nil {
-				return nil, err
-			}
+	return func(r *run) (*value.Value, error) {
+		values, err := computeAll(r, parts)
+		if err != nil {
+			return nil, err
 		}
-		if v.Kind() == value.Array {
-			return value.List(values...), nil
-		}
-		members := make([]value.Member, len(values))
+		var base *value.Value
+		members := make([]value.Member, 0, len(values))
 		for i, m := range v.Members() {
-			members[i] = value.Field(m.Key, values[i])
+			if m.Key == spread {
+				base = values[i]
+				continue
+			}
+			if compute := computedKeys[m.Key]; compute != nil {
+				key, err := compute(r)
+				if err != nil {
+					return nil, err
+				}
+				m.Key = key.Text()
+			}
+			if len(computedKeys) > 0 { // two keys may come out the same, and then the later one stands
+				members = slices.DeleteFunc(members, func(earlier value.Member) bool { return earlier.Key == m.Key })
+			}
+			members = append(members, value.Field(m.Key, values[i]))
 		}
-		built := value.Obj(members...)
-		if base := built.Get(spread); base == nil {
-			return built, nil
-		} else if base.Kind() == value.Object {
-			return base.Merge(built.Without(spread)), nil
+		if base == nil {
+			return value.Obj(members...), nil
+		} else if base.Kind() != value.Object {
+			return nil, fmt.Errorf("%s: only an object can be spread", c.File.Locate(v.KeyPos(spread)))
 		}
-		return nil, fmt.Errorf("%s: only an object can be spread", c.File.Locate(v.KeyPos(spread)))
+		return base.Merge(value.Obj(members...)), nil
+	}
+}
+
+func (c *compiler) keyTemplate(m value.Member, scope *scope) template {
+	compute := c.textTemplate(new(value.Builder).Scalar(value.String, m.Key, m.KeyPos), scope)
+	return func(r *run) (*value.Value, error) {
+		key, err := compute(r)
+		if err == nil && key.Kind() != value.String && key.Kind() != value.Number {
+			err = fmt.Errorf("%s: a key must be text or a number, not %s", c.File.Locate(m.KeyPos), key.Kind().Noun())
+		}
+		return key, err
 	}
 }
 
