@@ -122,6 +122,9 @@ func (s *Schema) sameInDraft7() bool {
 	return same
 }
 
+// SameFromDraft7 reports whether node uses only keywords that mean the same from draft 7 on.
+func SameFromDraft7(node *value.Value) bool { return New(node).sameInDraft7() }
+
 // Asserts reports whether the keyword, as written in node, can refuse a value under s's draft.
 func (s *Schema) Asserts(node *value.Value, name string) bool {
 	k, known := keywords[name]

@@ -18,6 +18,8 @@ func TestValidate(t *testing.T) {
 		{`{` + draft7 + `"items":[{"enum":["a","b"]}]}`, `["c"]`, `[0] must be one of a, b, not "c"`},
 		{`{` + draft7 + `"$ref":"#/definitions/a","maximum":1,"definitions":{"a":{}}}`, `2`, ""},
 		{`{"$ref":"#/$defs/a","maximum":1.5,"$defs":{"a":{}}}`, `2`, "the input must be at most 1.5, not 2"},
+		{`{"enum":["s","m","s"]}`, `"s"`, ""},
+		{`{` + draft7 + `"items":{"enum":[1,1.0,"1",null,null]}}`, `[2]`, "[0] must be one of 1, 1, null, not 2"},
 		{`{"multipleOf":0.01}`, `19.99`, ""},
 		{`{"format":"date"}`, `"2027-02-30"`, `the input must have the format date, not "2027-02-30"`},
 		{`{"$schema":"https://example.com/mine","properties":{"kids":{"items":{"$ref":"#"}}}}`, `{"kids":[{}]}`, ""},

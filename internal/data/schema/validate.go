@@ -43,7 +43,7 @@ func (s *Schema) Usable() error {
 		c.library.UseLoader(jsonschema.SchemeURLLoader{}) // no files, no network
 		c.library.UseRegexpEngine(compileRegexp)
 		c.library.AssertFormat()
-		root := s.Root
+		root := s.withDistinctEnums()
 		if _, named := draftOf(root); !named {
 			root = root.With("$schema", nil)
 		}
@@ -77,6 +77,25 @@ func check(compiled *jsonschema.Schema, v *value.Value) (refusal *jsonschema.Val
 type Violation struct {
 	Path    value.Path
 	Message string
+	Reason  Reason
+	// Causes are why each branch of a union refused the value.
+	Causes []Violation
+}
+
+// Reason is the sort of a violation.
+type Reason int
+
+// The reasons.
+const (
+	BadValue   Reason = iota
+	MissingKey        // a required key is absent
+	UnknownKey        // a closed object does not list the key
+	Forbidden         // the schema there is false
+)
+
+// Unlisted is the violation of a key that a closed object does not list.
+func Unlisted(path value.Path) Violation {
+	return Violation{Path: path, Message: "is not a known parameter", Reason: UnknownKey}
 }
 
 func (v Violation) String() string {
@@ -106,7 +125,7 @@ func (s *Schema) Validate(v *value.Value) ([]Violation, error) { return s.Valida
 // ValidatePart is Validate for one of s's subschemas.
 func (s *Schema) ValidatePart(node, v *value.Value) ([]Violation, error) {
 	if node.IsFalse() {
-		return []Violation{{Message: "is not allowed"}}, nil
+		return []Violation{{Message: "is not allowed", Reason: Forbidden}}, nil
 	} else if node.IsTrue() {
 		return nil, nil
 	}
@@ -143,9 +162,9 @@ func (s *Schema) part(node *value.Value) (*jsonschema.Schema, error) {
 func violations(refusal *jsonschema.ValidationError, root *value.Value) []Violation {
 	var found []Violation
 	path := value.Path(refusal.InstanceLocation)
-	each := func(names []string, message string) {
+	missing := func(names []string, message string) {
 		for _, name := range names {
-			found = append(found, Violation{path.To(name), message})
+			found = append(found, Violation{Path: path.To(name), Message: message, Reason: MissingKey})
 		}
 	}
 	switch k := refusal.ErrorKind.(type) {
@@ -154,20 +173,40 @@ func violations(refusal *jsonschema.ValidationError, root *value.Value) []Violat
 			found = append(found, violations(cause, root)...)
 		}
 	case *kind.Required:
-		each(k.Missing, "is required")
+		missing(k.Missing, "is required")
 	case *kind.AdditionalProperties:
-		each(k.Properties, "is not a known parameter")
+		for _, name := range k.Properties {
+			found = append(found, Unlisted(path.To(name)))
+		}
 	case *kind.DependentRequired:
-		each(k.Missing, "is required when "+k.Prop+" is given")
+		missing(k.Missing, "is required when "+k.Prop+" is given")
 	case *kind.Dependency:
-		each(k.Missing, "is required when "+k.Prop+" is given")
+		missing(k.Missing, "is required when "+k.Prop+" is given")
+	case *kind.FalseSchema:
+		found = []Violation{{Path: path, Message: "is not allowed", Reason: Forbidden}}
+	case *kind.AnyOf, *kind.OneOf:
+		found = []Violation{unionViolation(refusal, root)}
 	default:
-		found = []Violation{{path, describe(refusal, root)}}
+		found = []Violation{{Path: path, Message: describe(refusal, root)}}
 	}
 	slices.SortFunc(found, func(a, b Violation) int {
 		return cmp.Or(slices.Compare(a.Path, b.Path), strings.Compare(a.Message, b.Message))
 	})
 	return slices.CompactFunc(found, func(a, b Violation) bool { return a.String() == b.String() })
+}
+
+func unionViolation(refusal *jsonschema.ValidationError, root *value.Value) Violation {
+	v := Violation{Path: refusal.InstanceLocation, Message: "fits more than one of the allowed forms"}
+	var reasons []string
+	for _, cause := range refusal.Causes {
+		ofBranch := violations(cause, root)
+		reasons = append(reasons, Explain(ofBranch))
+		v.Causes = append(v.Causes, ofBranch...)
+	}
+	if reasons != nil {
+		v.Message = "fits none of the allowed forms (" + text.Clip(strings.Join(reasons, "; or "), 400) + ")"
+	}
+	return v
 }
 
 func describe(refusal *jsonschema.ValidationError, root *value.Value) string {
@@ -204,19 +243,8 @@ func describe(refusal *jsonschema.ValidationError, root *value.Value) string {
 		return fmt.Sprintf("must have at least %s, not %d", text.Count(k.Want, "item"), k.Got)
 	case *kind.MaxItems:
 		return fmt.Sprintf("must have at most %s, not %d", text.Count(k.Want, "item"), k.Got)
-	case *kind.FalseSchema:
-		return "is not allowed"
 	case *kind.Not:
 		return "has a form that the schema rules out"
-	case *kind.AnyOf, *kind.OneOf:
-		var reasons []string
-		for _, cause := range refusal.Causes {
-			reasons = append(reasons, Explain(violations(cause, root)))
-		}
-		if reasons == nil {
-			return "fits more than one of the allowed forms"
-		}
-		return "fits none of the allowed forms (" + text.Clip(strings.Join(reasons, "; or "), 400) + ")"
 	}
 	return "does not fit: " + refusal.ErrorKind.LocalizedString(message.NewPrinter(language.English))
 }

@@ -74,6 +74,11 @@ func (s *Schema) Rewrite(change func(*value.Value) *value.Value) *value.Value {
 	return rewrite(s.Root, change)
 }
 
+// RewritePart is Schema.Rewrite for one subschema.
+func RewritePart(node *value.Value, change func(*value.Value) *value.Value) *value.Value {
+	return rewrite(node, change)
+}
+
 func rewrite(node *value.Value, change func(*value.Value) *value.Value) *value.Value {
 	if node.Kind() != value.Object {
 		return node
