@@ -55,7 +55,7 @@ func (d *Doc) diff(r *diff.Report) {
 	for _, c := range changes[:d.shown(len(changes), changesListed)] {
 		d.out.item(0, levelTones[c.Level], fmt.Sprintf("%s: %s: %s", c.Level, c.Tool, c.Message))
 		if c.Witness != nil {
-			d.out.item(1, plain, "a call that worked before and fails now: "+c.Tool+" "+clipped(c.Witness))
+			d.out.item(1, plain, "a call that the old schema accepts and that fails now: "+c.Tool+" "+clipped(c.Witness))
 		}
 		if c.Accepted != "" {
 			d.out.item(1, faint, "accepted: "+c.Accepted)
@@ -75,7 +75,7 @@ func changeLine(c *diff.Change) string {
 	if c.Witness == nil {
 		return c.Tool + ": " + c.Message
 	}
-	return c.Tool + ": " + c.Message + "; this call worked before: " + clipped(c.Witness)
+	return c.Tool + ": " + c.Message + "; the old schema accepts this call: " + clipped(c.Witness)
 }
 
 func diffAnnotations(r *diff.Report) (all []annotation) {

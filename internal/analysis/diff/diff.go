@@ -25,7 +25,7 @@ const (
 
 var levels = []Level{Breaking, Unknown, Review, Safe}
 
-// Change is one difference in one tool.
+// Change is one difference in one tool, or in the domain.
 type Change struct {
 	// Tool is the old name, and NewTool the new one if it differs.
 	Tool    string `json:"tool"`
@@ -35,7 +35,7 @@ type Change struct {
 	Message string `json:"message"`
 	// Witness is a call that the old version accepts and the new one refuses.
 	Witness *value.Value `json:"witness,omitzero"`
-	// Weakened marks a safety hint that now claims less danger, or a step that no longer needs a person.
+	// Weakened marks a safety hint that now claims less danger, or a safeguard that the domain has lost.
 	Weakened bool `json:"weakened,omitzero"`
 	// Wording marks a change to what an agent reads, which no replay can judge.
 	Wording bool `json:"wording,omitzero"`
@@ -49,6 +49,8 @@ type Change struct {
 	// Effect is what the tool does, or did.
 	Effect string `json:"-"`
 	pos    value.Pos
+	// formerly are the tests for entries that earlier releases printed for this change.
+	formerly []func(Acceptance) bool
 }
 
 // Report is the changes between two contracts, worst first.
@@ -83,9 +85,6 @@ func (t Threshold) fails(c *Change) bool {
 	return c.Accepted == "" && i >= 0 && i <= slices.Index(Thresholds, cmp.Or(string(t), "weakened"))
 }
 
-// Acceptance lets one intended change through, and no later one.
-type Acceptance struct{ Tool, Kind, From, Reason string }
-
 // Options are the gate's settings.
 type Options struct {
 	FailOn Threshold
@@ -95,20 +94,32 @@ type Options struct {
 // pair is one tool in both versions. Either may be nil.
 type pair struct{ old, new *contract.Tool }
 
+// own makes c a change of this tool.
+func (p pair) own(c *Change) {
+	t := cmp.Or(p.old, p.new)
+	c.Tool, c.Effect = t.Name, t.Effect
+	if p.new != nil && p.new.Name != t.Name {
+		c.NewTool = p.new.Name
+	}
+}
+
 // Contracts compares two versions.
 func Contracts(before, after *contract.Contract, opts Options) *Report {
-	found := parallel.Map(pairTools(before, after), func(p pair) []Change {
-		d := toolDiff{pair: p, before: before, after: after}
-		if p.old == nil || p.new == nil || !value.Equal(p.old.Node, p.new.Node) {
-			d.compare()
+	pairs := pairTools(before, after)
+	found := parallel.Map(pairs, func(p pair) []Change {
+		if p.old != nil && p.new != nil && value.Equal(p.old.Node, p.new.Node) {
+			return nil
 		}
-		d.authority()
+		d := toolDiff{pair: p, before: before, after: after}
+		d.compare()
+		d.tellFromNamesakes()
 		return d.changes
 	})
 	changes := slices.Concat(found...)
 	for i := range changes {
 		changes[i].Location = after.File.Locate(changes[i].pos)
 	}
+	changes = append(changes, domainChanges(before, after, pairs)...)
 	r := &Report{Passed: true}
 	r.Add(changes, opts)
 	return r
@@ -119,7 +130,7 @@ func (r *Report) Add(changes []Change, opts Options) {
 	counts := map[Level]*int{Breaking: &r.Summary.Breaking, Unknown: &r.Summary.Unknown, Review: &r.Summary.Review, Safe: &r.Summary.Safe}
 	for i := range changes {
 		c := &changes[i]
-		if j := slices.IndexFunc(opts.Accept, func(a Acceptance) bool { return a.Tool == c.Tool && a.Kind == c.Kind && a.From == c.From }); j >= 0 {
+		if j := slices.IndexFunc(opts.Accept, c.isAcceptedBy); j >= 0 {
 			c.Accepted = opts.Accept[j].Reason
 			r.Summary.Accepted++
 		}
@@ -134,13 +145,6 @@ func (r *Report) Add(changes []Change, opts Options) {
 	slices.SortStableFunc(r.Changes, func(a, b Change) int { return slices.Index(levels, a.Level) - slices.Index(levels, b.Level) })
 }
 
-// Digest identifies a change by both sides of what changed, so that an
-// acceptance outlives unrelated edits and never covers a further break.
-func Digest(kind string, was, is *value.Value) string {
-	// The letter keeps YAML from reading the digest as a number.
-	return "d" + value.List(value.Str(kind), was, is).Digest()[:11]
-}
-
 // toolDiff collects the changes to one tool.
 type toolDiff struct {
 	pair
@@ -150,14 +154,10 @@ type toolDiff struct {
 
 // add records a change.
 func (d *toolDiff) add(kind string, level Level, was, is *value.Value, format string, args ...any) *Change {
-	t := cmp.Or(d.old, d.new)
-	c := Change{Tool: t.Name, Effect: t.Effect, Kind: kind, Level: level, Message: fmt.Sprintf(format, args...), pos: is.Pos()}
-	c.From = Digest(kind, was, is)
+	c := Change{Kind: kind, Level: level, Message: fmt.Sprintf(format, args...), From: Digest(kind, was, is), pos: is.Pos()}
+	d.own(&c)
 	if d.new != nil {
 		c.pos = cmp.Or(c.pos, d.new.Node.Pos())
-		if d.new.Name != t.Name {
-			c.NewTool = d.new.Name
-		}
 	}
 	d.changes = append(d.changes, c)
 	return &d.changes[len(d.changes)-1]

@@ -9,24 +9,6 @@ import (
 	"toolpact/internal/spec/contract"
 )
 
-// authority reports an effect that needed a person, and that an agent's call now reaches.
-func (d *toolDiff) authority() {
-	if d.new == nil || d.before.Domain == nil {
-		return
-	}
-	was, is := d.before.EffectOf(d.new), d.after.EffectOf(d.new)
-	if was == nil || is == nil || was.Access == is.Access || was.Access == domain.AgentOnly || is.Access == domain.PersonOnly {
-		return
-	}
-	change := "only a person could %s, and now an agent's call does it"
-	if is.Access == domain.Proposed {
-		change = "only a person could ask to %s, and now an agent may propose it"
-	} else if was.Access == domain.Proposed {
-		change = "%s waited for a person's approval, and now applies at once"
-	}
-	d.add("authority-weakened", Review, value.Str(is.Name), value.Str(change), change, is.Name).Weakened = true
-}
-
 func (d *toolDiff) effect() {
 	// With no domain and no effect of its own, a tool's effect is only its name.
 	named := func(c *contract.Contract, t *contract.Tool) bool {
@@ -59,8 +41,11 @@ func (d *toolDiff) bindings() {
 		// A default that the domain changes is no change of binding.
 		unbound := was.From == nil && was.Const == nil && is.From == nil && is.Const == nil
 		if !gone && !required && !unbound && (!slices.Equal(then.From, later.From) || !value.Equal(then.Const, later.Const)) {
-			d.add("binding-changed", Breaking, value.Str(b.Input+origin(was)), value.Str(origin(is)),
+			c := d.add("binding-changed", Breaking, value.Str(b.Input+origin(was)), value.Str(origin(is)),
 				"the effect's input %s came from %s, and now comes from %s", b.Input, origin(was), origin(is))
+			if is.Const != nil { // origin cuts a long one short
+				c.refine(is.Const)
+			}
 		}
 	}
 }

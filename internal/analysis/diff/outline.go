@@ -15,12 +15,16 @@ type outlineWalk struct {
 	*toolDiff
 	seen map[visit]bool
 	gone map[value.Member]bool
-	// refusals are the changes that make some call fail, or may.
-	refusals []Change
+	// refuses is set where some call fails, or may.
+	refuses bool
+	// refusedKeys are the parameters that a witness shows to be needed, or no longer allowed.
+	refusedKeys map[string]bool
 	// explained is set once a parameter was added or removed.
 	explained bool
 	// Within one branch of a union, only what the union as a whole hid is news.
 	inBranch, skipNotes bool
+	// tags tell which branches the walk is in.
+	tags []*value.Value
 }
 
 // visit is a pair of facet lists. A recursive model comes back to one that it has been at.
@@ -32,7 +36,7 @@ type visit struct {
 func (w *outlineWalk) compare(path value.Path, was, is []*value.Value) {
 	oldFacets, newFacets := w.old.Schema.Facets(was...), w.new.Schema.Facets(is...)
 	at := visit{cmp.Or(oldFacets...), cmp.Or(newFacets...), len(oldFacets), len(newFacets)}
-	if oldFacets == nil || newFacets == nil && len(w.refusals) > 0 || w.seen[at] {
+	if oldFacets == nil || newFacets == nil && w.refuses || w.seen[at] {
 		return
 	}
 	w.seen[at] = true
@@ -46,8 +50,8 @@ func (w *outlineWalk) compare(path value.Path, was, is []*value.Value) {
 
 // compareBranches holds each branch of a tagged union against those that can take its calls.
 func (w *outlineWalk) compareBranches(path value.Path, was, is []*value.Value, reworded bool) {
-	inBranch, skipNotes := w.inBranch, w.skipNotes
-	defer func() { w.inBranch, w.skipNotes = inBranch, skipNotes }()
+	inBranch, skipNotes, outerTags := w.inBranch, w.skipNotes, w.tags
+	defer func() { w.inBranch, w.skipNotes, w.tags = inBranch, skipNotes, outerTags }()
 	newBranches := w.new.Schema.Branches(is...)
 	newTags := make([]schema.Tags, len(newBranches))
 	for i, branch := range newBranches {
@@ -63,6 +67,7 @@ func (w *outlineWalk) compareBranches(path value.Path, was, is []*value.Value, r
 		}
 		if len(tags) > 0 && len(heirs) > 0 && len(heirs) < len(newBranches) {
 			w.inBranch, w.skipNotes = true, skipNotes || reworded || len(heirs) > 1
+			w.tags = append(slices.Clip(outerTags), value.From(tags))
 			w.compareFacets(path, branch, slices.Concat(heirs...))
 		}
 	}
@@ -103,8 +108,13 @@ func (w *outlineWalk) removed(path value.Path, property value.Member) {
 		return
 	}
 	w.gone[property], w.explained = true, true
-	if !w.mentions(path) {
-		w.add("param-removed", Breaking, value.Str(path.String()), nil, "the parameter %s is no longer listed, so the page would ignore it", path)
+	if w.mentions(path) {
+		return
+	}
+	c := w.add(paramRemoved, Breaking, value.Str(path.String()), nil,
+		"the parameter %s is no longer listed, so the page would ignore it", path)
+	if w.inBranch {
+		c.refine(w.tags...)
 	}
 }
 
@@ -113,10 +123,17 @@ var asInWitness = strings.NewReplacer("[]", "[0]", "*", solve.FreshKey)
 
 // mentions reports whether a witness already speaks of the parameter.
 func (w *outlineWalk) mentions(path value.Path) bool {
-	spelt := asInWitness.Replace(path.String()) + " is "
-	return slices.ContainsFunc(w.refusals, func(c Change) bool {
-		return c.Witness != nil && (strings.Contains(c.Message, " "+spelt) || strings.Contains(c.Message, "("+spelt))
-	})
+	return w.refusedKeys[asInWitness.Replace(path.String())]
+}
+
+// noteRefusals keeps the parameters that violations are about, where it is the key that is at fault.
+func (w *outlineWalk) noteRefusals(violations []schema.Violation) {
+	for _, v := range violations {
+		if v.Reason != schema.BadValue {
+			w.refusedKeys[v.Path.String()] = true
+		}
+		w.noteRefusals(v.Causes)
+	}
 }
 
 // said returns what the facets give for a keyword: the one value, or a list of the different ones.

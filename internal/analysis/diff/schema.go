@@ -2,12 +2,21 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 
 	"toolpact/internal/data/schema"
 	"toolpact/internal/data/solve"
 	"toolpact/internal/data/value"
+)
+
+// The kinds of change to an input schema that fail.
+const (
+	schemaNarrowed  = "schema-narrowed"
+	paramRequired   = "param-required"
+	paramRemoved    = "param-removed"
+	objectClosed    = "object-closed"
+	schemaUndecided = "schema-undecided"
 )
 
 func (d *toolDiff) schemas() {
@@ -15,15 +24,18 @@ func (d *toolDiff) schemas() {
 	if value.Equal(was.Root, is.Root) {
 		return
 	}
-	first := len(d.changes)
+	w := outlineWalk{toolDiff: d, seen: map[visit]bool{}, gone: map[value.Member]bool{}, refusedKeys: map[string]bool{}}
 	oldRules, newRules := rulesOf(was), rulesOf(is)
-	if !value.Equal(oldRules, newRules) {
-		d.acceptance(oldRules, newRules)
+	rulesChanged := !value.Equal(oldRules, newRules)
+	if rulesChanged {
+		first := len(d.changes)
+		w.noteRefusals(d.brokenCalls(oldRules, newRules))
+		w.refuses = len(d.changes) > first
 	}
-	w := outlineWalk{toolDiff: d, seen: map[visit]bool{}, gone: map[value.Member]bool{}, refusals: d.changes[first:]}
 	w.compare(nil, []*value.Value{was.Root}, []*value.Value{is.Root})
-	if len(w.refusals) == 0 && !w.explained && !value.Equal(oldRules, newRules) {
-		d.add("schema-compatible", Safe, oldRules, newRules, "the schema changed, and still accepts every call that it did").pos = is.Root.Pos()
+	if rulesChanged && !w.refuses && !w.explained {
+		c := d.add("schema-compatible", Safe, oldRules, newRules, "the schema changed, and still accepts every call that it did")
+		c.pos = is.Root.Pos()
 	}
 }
 
@@ -42,44 +54,59 @@ var noteKinds = map[string]value.Kind{
 	"description": value.String, "title": value.String, "$comment": value.String, "examples": value.Array, "deprecated": value.Bool,
 }
 
-// acceptance decides whether the new schema accepts every call that the old one did.
-func (d *toolDiff) acceptance(oldRules, newRules *value.Value) {
+// brokenCalls adds a change for each rule of the new schema that refuses a call of the old one, or may.
+// It returns what the witnesses violate.
+func (d *toolDiff) brokenCalls(oldRules, newRules *value.Value) (violations []schema.Violation) {
 	// Fresh copies, so that thousands of compiled schemas do not stay in memory.
 	was, is := schema.New(d.old.Schema.Root), schema.New(d.new.Schema.Root)
-	unknown := func(format string, args ...any) {
-		d.add("schema-undecided", Unknown, oldRules, newRules, format, args...).pos = is.Root.Pos()
+	if err := checkable("schema", was, is); err != nil {
+		d.add(schemaUndecided, Unknown, oldRules, newRules, "%v", err).pos = is.Root.Pos()
+		return nil
 	}
+	for _, b := range solve.BrokenCalls(was, is) {
+		var c *Change
+		if b.Witness == nil {
+			c = d.add(schemaUndecided, Unknown, b.Held, b.Asked, undecided, subject("the schema", b.Path), "a call")
+			c.pos = cmp.Or(b.Pos, is.Root.Pos())
+		} else {
+			first := b.Violations[0]
+			c = d.add(d.kindOf(first), Breaking, b.Held, b.Asked, "now %s", schema.Explain(b.Violations))
+			c.Witness = b.Witness
+			c.pos = cmp.Or(d.new.SchemaAt(first.Path).Pos(), b.Pos, is.Root.Pos())
+		}
+		c.formerly = append(c.formerly, d.wholeSchemaEntry(c.Kind, b.Witness, oldRules, newRules))
+		violations = append(violations, b.Violations...)
+	}
+	return violations
+}
+
+const undecided = "%s changed in a way that could be shown neither to break %s nor to be safe; review it, and accept it if it is"
+
+func subject(whole string, path value.Path) string {
+	if len(path) == 0 {
+		return whole
+	}
+	return whole + " of " + path.String()
+}
+
+func checkable(what string, was, is *schema.Schema) error {
 	if err := is.Usable(); err != nil {
-		unknown("the new schema cannot be checked: %v", err)
-		return
-	} else if err := was.Usable(); err != nil {
-		unknown("the old schema cannot be checked: %v", err)
-		return
+		return fmt.Errorf("the new %s cannot be checked: %w", what, err)
 	}
-	calls, complete := solve.Counterexamples(was, is)
-	var told []string
-	for _, call := range calls {
-		violations, _ := is.Validate(call) // the search has checked it
-		violations = slices.DeleteFunc(violations, func(v schema.Violation) bool { return slices.Contains(told, v.String()) })
-		if len(violations) == 0 {
-			continue
-		}
-		for _, v := range violations {
-			told = append(told, v.String())
-		}
-		kind, first := "schema-narrowed", violations[0]
-		if strings.HasPrefix(first.Message, "is required") {
-			kind = "param-required"
-		} else if first.Message == "is not a known parameter" {
-			kind = "object-closed"
-			if d.old.SchemaAt(first.Path) != nil {
-				kind = "param-removed"
-			}
-		}
-		c := d.add(kind, Breaking, oldRules, newRules, "now %s", schema.Explain(violations))
-		c.Witness, c.pos = call, cmp.Or(d.new.SchemaAt(first.Path).Pos(), is.Root.Pos())
+	if err := was.Usable(); err != nil {
+		return fmt.Errorf("the old %s cannot be checked: %w", what, err)
 	}
-	if calls == nil && !complete {
-		unknown("the schema changed in a way that could be shown neither to break a call nor to be safe; review it, and accept it if it is")
+	return nil
+}
+
+func (d *toolDiff) kindOf(v schema.Violation) string {
+	switch {
+	case v.Reason == schema.MissingKey:
+		return paramRequired
+	case v.Reason != schema.UnknownKey:
+		return schemaNarrowed
+	case d.old.SchemaAt(v.Path) != nil:
+		return paramRemoved
 	}
+	return objectClosed
 }

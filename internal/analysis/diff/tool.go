@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"slices"
 	"strings"
 
 	"toolpact/internal/data/schema"
@@ -36,9 +35,7 @@ func (d *toolDiff) compare() {
 	for _, key := range []string{"description", "title"} {
 		d.wording(key+"-changed", "the "+key, d.old.Node.Get(key), d.new.Node.Get(key))
 	}
-	if was, is := d.old.Node.Get("outputSchema").Or(nil), d.new.Node.Get("outputSchema").Or(nil); !value.Equal(was, is) {
-		d.add("output-changed", Review, was, is, "the output schema changed")
-	}
+	d.outputs()
 	if d.new.Silent && !d.old.Silent && !d.before.IsLive() {
 		d.add("ui-removed", Review, nil, d.new.Node.Get("ui"), "the page no longer shows what the tool changes")
 	}
@@ -78,29 +75,4 @@ func contrast(was, is *value.Value) (before, after string) {
 		return `"` + text.Clip(v.Str(), width) + `"`
 	}
 	return show(was), show(is)
-}
-
-// mcpDefaults are the hints that MCP takes as true where they are absent.
-var mcpDefaults = []string{"destructiveHint", "openWorldHint"}
-
-func (d *toolDiff) hints() {
-	was, is := d.old.Annotations(), d.new.Annotations()
-	for _, name := range was.Merge(is).Keys() {
-		if name == "title" {
-			d.wording("title-changed", "the title", was.Get(name), is.Get(name))
-			continue
-		}
-		truth := func(t *contract.Tool) bool {
-			return t.Hint(name) || t.Annotations().Get(name) == nil && slices.Contains(mcpDefaults, name)
-		}
-		before, after := truth(d.old), truth(d.new)
-		if before == after {
-			continue
-		}
-		c := d.add("hint-changed", Review, value.Str(name), is.Get(name), "%s changed from %t to %t", name, before, after)
-		c.Wording = true
-		if name == contract.ReadOnlyHint && after || (name == contract.UntrustedHint || name == contract.ConsequentialHint) && !after {
-			c.Kind, c.Weakened, c.Message = "hint-weakened", true, c.Message+", so agents will take less care"
-		}
-	}
 }

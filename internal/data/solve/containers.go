@@ -246,7 +246,7 @@ func (sh shape) goalsFor(key string) (goals []goal) {
 }
 
 // mayUse reports whether a call could have the key: the caller's schema must name
-// it, or give a schema to keys that it does not name.
+// it, or be a record, whose keys are the caller's to choose.
 func (s *solver) mayUse(sh shape, key string) bool {
 	if s.caller == nil || slices.Contains(sh.undeclared, key) {
 		return true
@@ -260,11 +260,25 @@ func (s *solver) mayUse(sh shape, key string) bool {
 			all = append(all, g.node)
 		}
 	}
+	// An object that lists no keys is a record, except at the top, where it is a tool with no parameters.
+	if !slices.ContainsFunc(taken, listsKeys) && !slices.Contains(taken, s.caller.Root) {
+		return true
+	}
 	// A key of another branch of a tagged union is not this call's.
 	return slices.ContainsFunc(s.caller.Facets(all...), func(facet *value.Value) bool {
-		return (names(facet, key) || schema.TakesUnlisted([]*value.Value{facet}, key)) &&
+		return (names(facet, key) || invitesUnlisted(facet, key)) &&
 			(slices.Contains(taken, facet) || !s.caller.TagsOf(facet).Exclude(s.caller.TagsOf(taken...)))
 	})
+}
+
+func listsKeys(facet *value.Value) bool {
+	return facet.Get("properties").Len() > 0 || facet.Get("patternProperties").Len() > 0
+}
+
+// invitesUnlisted reports whether a schema says that the key is welcome, and does not just fail to refuse it.
+func invitesUnlisted(facet *value.Value, key string) bool {
+	rest := facet.Get("additionalProperties")
+	return rest != nil && !rest.IsFalse() || schema.TakesUnlisted([]*value.Value{facet}, key)
 }
 
 // names reports whether a schema speaks of the key, or needs more keys than it lists.

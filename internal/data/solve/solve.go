@@ -31,9 +31,6 @@ const maxSteps = 50_000
 // fewValues is how many listed values are simply tried, with no search.
 const fewValues = 100
 
-// mostCounterexamples is more than a reviewer will read of one tool.
-const mostCounterexamples = 25
-
 // goal asks that a value be accepted, or refused, by one subschema.
 type goal struct {
 	in    *schema.Schema
@@ -74,29 +71,6 @@ func Example(s *schema.Schema, node *value.Value, also ...*schema.Schema) (*valu
 func ExampleCall(s *schema.Schema) (*value.Value, Answer) {
 	v, answer := newSolver(nil).search(shape{kinds: objects}, []goal{{s, s.Root, true}}, nil)
 	return v, trusted(answer, s)
-}
-
-// Counterexamples returns calls that before accepts and after refuses, one for
-// each way of refusing, and whether every other way was ruled out. Calls use
-// only keys that before declares, except to show that an object was closed.
-func Counterexamples(before, after *schema.Schema) (calls []*value.Value, complete bool) {
-	accepted, refused := goal{before, before.Root, true}, goal{after, after.Root, false}
-	complete = true
-	known := shape{goals: []goal{accepted}}
-	takeIn(accepted, &known)
-	for _, way := range waysToBreak(refused, known) {
-		if len(calls) == mostCounterexamples {
-			return calls, false
-		}
-		start := shape{kinds: objects, goals: []goal{refused}}
-		switch call, answer := newSolver(before).search(start, []goal{accepted}, []choice{{way}}); trusted(answer, before, after) {
-		case Found:
-			calls = append(calls, call)
-		case Undecided:
-			complete = false
-		}
-	}
-	return calls, complete && trusted(None, before, after) == None
 }
 
 // trusted withdraws a proof that rests on a reading of the schemas that may not be the validator's.

@@ -120,7 +120,7 @@ func FuzzAnswersAgreeWithTheValidator(f *testing.F) {
 	f.Fuzz(func(t *testing.T, seed uint64) { checkPair(t, seed) })
 }
 
-func TestCounterexamples(t *testing.T) {
+func TestBrokenCalls(t *testing.T) {
 	variant := func(tag, extra string) string {
 		return `{"type":"object","required":["kind"],"properties":{"kind":{"const":"` + tag + `"},"n":{"type":"integer"` + extra + `},"s":{"type":"string"}}}`
 	}
@@ -152,13 +152,12 @@ func TestCounterexamples(t *testing.T) {
 		{"items made unique", `{"type":"array","items":{"type":"boolean"}}`, `{"uniqueItems":true}`, "[true,true]"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			calls, complete := Counterexamples(tool(value.MustParse(c.before)), tool(value.MustParse(c.after)))
-			got := ""
-			if len(calls) > 0 {
-				got = calls[0].Get("x").String()
+			var got []string
+			for _, b := range BrokenCalls(tool(value.MustParse(c.before)), tool(value.MustParse(c.after))) {
+				got = append(got, b.Witness.Get("x").String())
 			}
-			if got != c.want || !complete {
-				t.Errorf("got witness %q (complete: %t), want %q", got, complete, c.want)
+			if strings.Join(got, " ") != c.want {
+				t.Errorf("got the witnesses %q, want %q", got, c.want)
 			}
 		})
 	}
