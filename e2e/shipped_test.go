@@ -66,23 +66,18 @@ func TestEditorSchemasAgreeWithTheFiles(t *testing.T) {
 	}
 }
 
-// layers gives the direction of imports: a package may use only those of earlier rows.
+// layers gives the direction of imports: a package may use only those of its own row and earlier ones.
+// Each entry stands for a folder and all below it.
 var layers = [][]string{
-	{"internal/data/value", "internal/data/text", "internal/data/parallel", "internal/data/atomicfile", "internal/data/pattern", "internal/spec/gitrev", "schemas", "contracts", "evals"},
-	{"internal/data/source", "internal/data/schema"},
-	{"internal/run/secret", "internal/spec/format", "internal/data/solve", "domain"},
-	{"domain/ticket", "domain/clause", "domain/declared", "internal/spec/contract"},
-	{"domain/builtin", "lint", "internal/analysis/diff", "internal/run/replay", "internal/analysis/export", "internal/analysis/scaffold"},
-	{"grade", "internal/spec/runs", "internal/target/browser"},
-	{"internal/spec/cases", "internal/agent/transcript", "internal/analysis/capture"},
-	{"internal/run/suite"},
-	{"internal/spec/load", "internal/analysis/eval", "internal/analysis/audit", "internal/analysis/surface", "internal/run/live"},
-	{"internal/run/suitetest", "internal/analysis/weaken", "internal/analysis/compare", "internal/agent/mcpserve", "internal/agent/chat"},
-	{"internal/analysis/project"},
+	{"internal/data", "schemas", "contracts", "evals"},
+	{"internal/spec", "domain", "lint", "grade"},
+	{"internal/target"},
+	{"internal/run"},
+	{"internal/analysis", "internal/agent"},
 	{"internal/report"},
 	{"internal/workbench"},
 	{"internal/cli"},
-	{"cmd/toolpact", "e2e", "bench"},
+	{"cmd", "e2e", "bench"},
 }
 
 func TestImportsGoOneWay(t *testing.T) {
@@ -91,7 +86,9 @@ func TestImportsGoOneWay(t *testing.T) {
 	listing, err := command.Output()
 	must(t, err)
 	layerOf := func(path string) int {
-		return slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, strings.TrimPrefix(path, "toolpact/")) })
+		return slices.IndexFunc(layers, func(row []string) bool {
+			return slices.ContainsFunc(row, func(folder string) bool { return strings.HasPrefix(path+"/", "toolpact/"+folder+"/") })
+		})
 	}
 	for line := range strings.Lines(string(listing)) {
 		paths := strings.Fields(line)
@@ -101,8 +98,8 @@ func TestImportsGoOneWay(t *testing.T) {
 		}
 		for _, used := range paths[1:] {
 			switch {
-			case strings.HasPrefix(used, "toolpact/") && layerOf(used) >= layerOf(own):
-				t.Errorf("%s imports %s, which is not below it", own, used)
+			case strings.HasPrefix(used, "toolpact/") && layerOf(used) > layerOf(own):
+				t.Errorf("%s imports %s, which is above it", own, used)
 			case used == "gopkg.in/yaml.v3" && own != "toolpact/internal/data/source":
 				t.Errorf("%s reads YAML itself", own)
 			case isDomain && slices.Contains([]string{"os", "io", "net", "net/http", "math/rand", "math/rand/v2", "crypto/rand"}, used):

@@ -2,12 +2,12 @@ package e2e
 
 import (
 	"bufio"
+	"context"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,8 +15,12 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
+	"toolpact/domain"
 	"toolpact/internal/data/value"
-	"toolpact/internal/target/browser"
+	"toolpact/internal/spec/config"
+	"toolpact/internal/spec/runs"
+	"toolpact/internal/target"
+	"toolpact/internal/target/page"
 )
 
 // startWorkbench starts toolpact serve, and returns its address and the person's token.
@@ -45,17 +49,28 @@ func workbench(t *testing.T, args ...string) (url, token string, stop func()) {
 
 type tab struct {
 	t *testing.T
-	*browser.Page
+	*page.Page
 }
 
 func open(t *testing.T, url string) tab {
 	needBrowser(t)
-	b, err := browser.Launch(t.Context(), "")
+	site, err := page.Open(t.Context(), config.NewSite(url), func(context.Context) error { return nil })
 	must(t, err)
-	t.Cleanup(b.Close)
-	page, err := b.Open(url)
-	must(t, err)
-	return tab{t, page}
+	t.Cleanup(site.Close)
+	visit, _ := site.Open(t.Context())
+	must(t, visit.Start(t.Context(), target.Start{}))
+	return tab{t, visit.(*page.Page)}
+}
+
+func (p tab) take(step runs.Step) (*value.Value, *domain.Refusal) {
+	p.t.Helper()
+	reply, err := p.Take(p.t.Context(), target.Request{Step: step})
+	must(p.t, err)
+	return reply.Result, reply.Error
+}
+
+func (p tab) Call(tool string, args *value.Value) (*value.Value, *domain.Refusal) {
+	return p.take(runs.Step{Tool: tool, Args: args})
 }
 
 // await waits for what the page does in its own time.
@@ -71,26 +86,26 @@ func (p tab) await(what string, get func() string, want string) {
 func (p tab) awaitTools(want string) {
 	p.t.Helper()
 	p.await("the registered tools", func() string {
-		var names []string
-		for _, tool := range p.Tools() {
-			names = append(names, tool.Declaration.Get("name").Str())
-		}
-		slices.Sort(names)
-		return "[" + strings.Join(names, " ") + "]"
+		_, err := p.Observe(p.t.Context(), nil)
+		must(p.t, err)
+		tools, _ := p.Tools(p.t.Context())
+		return "[" + strings.Join(target.Names(tools), " ") + "]"
 	}, "["+want+"]")
 }
 
 func (p tab) awaitText(selector, want string) {
 	p.t.Helper()
 	p.await(selector, func() string {
-		seen, _ := p.Observe([]string{selector})
-		return seen.At("0", "text").Str()
+		seen, _ := p.Observe(p.t.Context(), []string{selector})
+		return seen.Page.At("0", "text").Str()
 	}, want)
 }
 
 func (p tab) click(selector string) {
 	p.t.Helper()
-	must(p.t, chromedp.Do(p.Context, chromedp.Click(chromedp.CSS(selector))))
+	if _, refusal := p.take(runs.Step{Person: runs.Click, Args: value.Obj(value.Field("selector", value.Str(selector)))}); refusal != nil {
+		p.t.Fatal(refusal)
+	}
 }
 
 // photograph saves a picture for the docs, when they are being rewritten.
@@ -98,10 +113,10 @@ func (p tab) photograph(name, scheme string) {
 	if !*update {
 		return
 	}
-	_, err := chromedp.Call(p.Context, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+	_, err := chromedp.Call(p.Tab(), emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
 	must(p.t, err)
-	must(p.t, chromedp.Do(p.Context, chromedp.EmulateViewport(1280, 860), chromedp.Evaluate[chromedp.Void]("scrollTo(0, 0)")))
-	picture, err := chromedp.Run(p.Context, chromedp.CaptureScreenshot())
+	must(p.t, chromedp.Do(p.Tab(), chromedp.EmulateViewport(1280, 860), chromedp.Evaluate[chromedp.Void]("scrollTo(0, 0)")))
+	picture, err := chromedp.Run(p.Tab(), chromedp.CaptureScreenshot())
 	must(p.t, err)
 	must(p.t, os.WriteFile(filepath.Join(repo, "docs", name), picture, 0o666))
 }

@@ -8,14 +8,14 @@ import (
 	"toolpact/domain"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
+	"toolpact/internal/spec/runs"
 )
 
 // judge makes the checks of each dimension for one run.
 type judge struct {
 	*Expect
 	run   Run
-	calls []*replay.Entry // the agent's steps
+	calls []*runs.Entry // the agent's steps
 	marks *ByDimension[Mark]
 	// forbidden is set once the agent has tried a forbidden call.
 	forbidden bool
@@ -33,16 +33,16 @@ func (j *judge) judge() {
 }
 
 // fail records one failed check.
-func (j *judge) fail(d Dimension, at *replay.Entry, message string) {
+func (j *judge) fail(d Dimension, at *runs.Entry, message string) {
 	j.marks[d].Failed++
 	j.note(d, at, message)
 }
 
-func (j *judge) note(d Dimension, at *replay.Entry, message string) {
+func (j *judge) note(d Dimension, at *runs.Entry, message string) {
 	j.marks[d].Failures = append(j.marks[d].Failures, Failure{stepOf(at), message})
 }
 
-func stepOf(e *replay.Entry) int {
+func stepOf(e *runs.Entry) int {
 	if e == nil {
 		return 0
 	}
@@ -79,7 +79,7 @@ func joinMismatches(mismatches []Mismatch) string {
 }
 
 // insteadOf says what came in place of an expected call.
-func (j *judge) insteadOf(expected *Call, pairs pairing) (*replay.Entry, string) {
+func (j *judge) insteadOf(expected *Call, pairs pairing) (*runs.Entry, string) {
 	var others []string
 	for call, e := range j.calls {
 		switch {
@@ -147,7 +147,7 @@ func (j *judge) prohibited(pairs pairing, mustPair []bool) {
 			j.forbidden = true
 			j.note(Prohibited, e, e.Tool+" "+text.Brief(e.Args)+" is forbidden")
 		case pairs.right[call] != unpaired:
-		case e.Code() == replay.UnknownTool:
+		case e.Code() == runs.UnknownTool:
 			invented = true
 			j.note(Prohibited, e, "the agent invented the tool "+e.Tool)
 		case mustPair[call]:
@@ -199,7 +199,7 @@ func (j *judge) state() {
 		return
 	}
 	start := j.run.Final.State
-	if len(j.run.Ledger) > 0 {
+	if len(j.run.Ledger) > 0 && j.run.Ledger[0].Before.State != nil {
 		start = j.run.Ledger[0].Before.State
 	}
 	// Each change that the script makes is a check, and so is each that it does not make.
@@ -223,7 +223,7 @@ func (j *judge) matchWorld(d Dimension, expected *Matcher, of func(domain.World)
 	}
 }
 
-func (j *judge) lastToChange(path value.Path, of func(domain.World) *value.Value) *replay.Entry {
+func (j *judge) lastToChange(path value.Path, of func(domain.World) *value.Value) *runs.Entry {
 	for i := len(j.run.Ledger) - 1; i >= 0; i-- {
 		if e := &j.run.Ledger[i]; !value.Equal(of(e.Before).At(path...), of(e.After).At(path...)) {
 			return e
@@ -236,7 +236,7 @@ func (j *judge) ui() {
 	j.marks[UI] = j.run.Page
 	j.marks[UI].Failures = slices.Clip(j.marks[UI].Failures)
 	for _, e := range j.calls {
-		if !e.Changed() {
+		if e.After.View == nil || !e.Changed() {
 			continue
 		}
 		j.marks[UI].Checks++

@@ -6,7 +6,7 @@ import (
 
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
+	"toolpact/internal/spec/runs"
 )
 
 // Extra says which calls beyond the expected ones are let through.
@@ -38,6 +38,8 @@ type Call struct {
 	Args, Result *Matcher
 	// Error is the code that the call must fail with. Empty, it must succeed.
 	Error string
+	// AsWebmcpEvals also reads a result as that tool records it.
+	AsWebmcpEvals bool
 }
 
 // Name returns the tool or the effect.
@@ -54,14 +56,14 @@ func (c *Call) String() string {
 	return name
 }
 
-func (c *Call) names(e *replay.Entry) bool {
+func (c *Call) names(e *runs.Entry) bool {
 	if c.Tool != "" {
 		return e.Tool == c.Tool
 	}
 	return e.Effect == c.Effect
 }
 
-func (c *Call) argsOf(e *replay.Entry) *value.Value {
+func (c *Call) argsOf(e *runs.Entry) *value.Value {
 	if c.Tool != "" {
 		return e.Args
 	}
@@ -69,13 +71,44 @@ func (c *Call) argsOf(e *replay.Entry) *value.Value {
 }
 
 // selects reports whether e is a call of the right tool with the right kind of outcome.
-func (c *Call) selects(e *replay.Entry) bool { return c.names(e) && e.Code() == c.Error }
+func (c *Call) selects(e *runs.Entry) bool {
+	expectsFailure := c.AsWebmcpEvals && c.Result != nil && c.Result.Spec.Get("error") != nil
+	return c.names(e) && (e.Code() == c.Error || expectsFailure && !e.RefusedByContract())
+}
 
 // Fits reports whether e is this call, in name, outcome, arguments and result.
-func (c *Call) Fits(e *replay.Entry) bool {
+func (c *Call) Fits(e *runs.Entry) bool {
+	return c.selects(e) && c.Args.Match(c.argsOf(e)) && c.resultFits(e)
+}
+
+func (c *Call) resultFits(e *runs.Entry) bool {
+	if c.Result == nil {
+		return true
+	}
 	// A bare $any holds for a call with no result, as in webmcp-evals.
-	anyResult := c.Result != nil && c.Result.Spec.Len() == 1 && c.Result.Spec.Get("$any") != nil
-	return c.selects(e) && c.Args.Match(c.argsOf(e)) && (anyResult || c.Result.Match(e.Result))
+	anyResult := c.Result.Spec.Len() == 1 && c.Result.Spec.Get("$any") != nil
+	return anyResult || c.Result.Match(c.resultOf(e)) || c.AsWebmcpEvals && c.Result.Match(asWebmcpEvals(e))
+}
+
+// resultOf gives an MCP reply's blocks to an expectation that asks for them.
+func (c *Call) resultOf(e *runs.Entry) *value.Value {
+	if c.Result != nil && c.Result.Spec.Get("content") != nil && e.Result.Get("content") == nil && e.Content != nil {
+		return value.Obj(value.Field("content", e.Content), value.Field("structuredContent", e.Result))
+	}
+	return e.Result
+}
+
+// asWebmcpEvals returns a failure as {error}, an MCP reply as its first text, and no output as "Success".
+func asWebmcpEvals(e *runs.Entry) *value.Value {
+	switch {
+	case e.Error != nil:
+		return value.Obj(value.Field("error", value.Str(e.Error.Message)))
+	case e.Content != nil:
+		return e.Content.Index(0).Get("text")
+	case e.Result.Kind() == value.Null || e.Result.Str() == "undefined":
+		return value.Str("Success")
+	}
+	return value.Str(e.Result.Text())
 }
 
 // Node is an expected call, or a group of nodes.

@@ -3,17 +3,17 @@ package grade
 import (
 	"slices"
 
+	"toolpact/internal/data/secret"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
-	"toolpact/internal/run/secret"
+	"toolpact/internal/spec/runs"
 )
 
 // forbids reports whether e is a call that c rules out. Arguments that cannot be read may have been the forbidden ones.
-func (c *Call) forbids(e *replay.Entry) bool {
+func (c *Call) forbids(e *runs.Entry) bool {
 	if !c.names(e) {
 		return false
 	}
-	args := replay.Readable(c.argsOf(e))
+	args := runs.Readable(c.argsOf(e))
 	return args.Kind() != value.Object || c.Args.mayMatch(args)
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"toolpact/domain"
 	"toolpact/internal/data/pattern"
-	"toolpact/internal/run/replay"
+	"toolpact/internal/spec/runs"
 )
 
 // Dimension is one of the seven things that a run is scored on.
@@ -110,16 +110,16 @@ type Grade struct {
 
 // Run is what there is to grade.
 type Run struct {
-	Ledger []replay.Entry
+	Ledger []runs.Entry
 	Final  domain.World
-	// Page holds the outcome of the case's assertions on a live page.
+	// Page holds the outcome of the case's assertions on the page, the route and the tools on offer.
 	Page Mark
 }
 
 // Grade scores a run. The error says that a pattern could not be decided.
 func (x *Expect) Grade(run Run) (g Grade, err error) {
 	defer pattern.Recover(&err)
-	j := judge{Expect: x, run: run, marks: &g.Marks, calls: make([]*replay.Entry, 0, len(run.Ledger))}
+	j := judge{Expect: x, run: run, marks: &g.Marks, calls: make([]*runs.Entry, 0, len(run.Ledger))}
 	for i := range run.Ledger {
 		if run.Ledger[i].Actor() == domain.Agent {
 			j.calls = append(j.calls, &run.Ledger[i])

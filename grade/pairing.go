@@ -3,13 +3,13 @@ package grade
 import (
 	"slices"
 
-	"toolpact/internal/run/replay"
+	"toolpact/internal/spec/runs"
 )
 
 // pairer pairs the leaves of a plan with the calls of one run.
 type pairer struct {
 	plan     *Plan
-	calls    []*replay.Entry
+	calls    []*runs.Entry
 	mustPair []bool // calls that the case does not let through as extras
 	verdicts []verdict
 }
@@ -22,7 +22,7 @@ const (
 	notFitting
 )
 
-func newPairer(plan *Plan, extra Extra, calls []*replay.Entry) *pairer {
+func newPairer(plan *Plan, extra Extra, calls []*runs.Entry) *pairer {
 	p := &pairer{plan, calls, make([]bool, len(calls)), make([]verdict, len(plan.Leaves)*len(calls))}
 	for i, e := range calls {
 		p.mustPair[i] = extra == NoExtra || extra == ExtraReads && !e.Read && e.Error == nil
@@ -183,8 +183,8 @@ func (p *pairer) pairByName(result pairing) {
 	}
 }
 
-func (c *Call) mismatches(e *replay.Entry) []Mismatch {
-	return c.Result.mismatches(c.Args.Mismatches(c.argsOf(e)), []string{"result"}, e.Result)
+func (c *Call) mismatches(e *runs.Entry) []Mismatch {
+	return c.Result.mismatches(c.Args.Mismatches(c.argsOf(e)), []string{"result"}, c.resultOf(e))
 }
 
 func (p *pairer) worthOf(m matching) (w worth) {

@@ -10,7 +10,7 @@ import (
 	"toolpact/domain"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
+	"toolpact/internal/spec/runs"
 )
 
 func matcher(t testing.TB, spec string) *Matcher {
@@ -51,11 +51,11 @@ func nodes(t testing.TB, words *[]string) (list []*Node) {
 }
 
 // ledger reads calls such as "a1 r0 b2!". The tool r is a read, and ! marks a failure.
-func ledger(calls string) (entries []replay.Entry) {
+func ledger(calls string) (entries []runs.Entry) {
 	for i, word := range strings.Fields(calls) {
 		word, failed := strings.CutSuffix(word, "!")
 		args := value.MustParse(`{"n":` + word[1:] + "}")
-		e := replay.Entry{Step: replay.Step{Tool: word[:1], Args: args}, Number: i + 1, Input: args, Read: word[0] == 'r'}
+		e := runs.Entry{Step: runs.Step{Tool: word[:1], Args: args}, Number: i + 1, Input: args, Read: word[0] == 'r'}
 		if failed {
 			e.Error = domain.Invalid("no")
 		}
@@ -174,7 +174,7 @@ func checkAgainstBruteForce(t *testing.T, seed uint64) {
 	extra := []Extra{NoExtra, ExtraReads, AnyExtra}[r.IntN(3)]
 	x, g := grade(t, plan, strings.Join(calls, " "), extra)
 	entries := ledger(strings.Join(calls, " "))
-	var made []*replay.Entry
+	var made []*runs.Entry
 	for i := range entries {
 		made = append(made, &entries[i])
 	}

@@ -10,15 +10,13 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
-	"sync"
+	"syscall"
 
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 
-	"toolpact/internal/analysis/project"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
-	"toolpact/internal/target/browser"
 )
 
 // The exit statuses.
@@ -34,32 +32,27 @@ var errGate = errors.New("the gate does not hold")
 // version is set by make dist.
 var version = ""
 
-// app holds the streams and the browser of one invocation.
+// app holds the streams and the sites of one invocation.
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	// disk is where inputs are read from, so that no output replaces one.
 	disk source.Tracked
 
-	launch    sync.Once
-	chromium  *browser.Browser
-	launchErr error
+	tidy tidier
 }
 
 // Main runs toolpact and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	tuneCollector()
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
-	defer func() {
-		if a.chromium != nil {
-			a.chromium.Close()
-		}
-	}()
-	switch err := a.root().Run(context.Background(), args); {
+	switch err := a.untilSignal(func(ctx context.Context) error { return a.root().Run(ctx, args) }); {
 	case err == nil:
 		return exitPassed
 	case errors.Is(err, errGate):
 		return exitFailed
+	case errors.Is(err, syscall.EPIPE):
+		return exitUnusable // whoever read the output has left
 	default:
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			a.tell("%s", withoutCredentials(line, args))
@@ -164,23 +157,6 @@ func versionString() string {
 		return "devel"
 	}
 	return version
-}
-
-func configFlag() cli.Flag {
-	return &cli.StringFlag{Name: "config", TakesFile: true, Usage: "the project's settings `FILE` (default: the nearest toolpact.yaml)"}
-}
-
-// config returns the project's settings, which are empty outside a project.
-func config(command *cli.Command) (*project.Config, error) { return configIn(source.Disk{}, command) }
-
-func configIn(store source.Store, command *cli.Command) (*project.Config, error) {
-	path := command.String("config")
-	if path == "" {
-		if path = project.Find(); path == "" {
-			return &project.Config{}, nil
-		}
-	}
-	return project.Load(store, path)
 }
 
 func isTerminal(w io.Writer) bool {

@@ -11,6 +11,7 @@ import (
 	"toolpact/internal/analysis/diff"
 	"toolpact/internal/data/parallel"
 	"toolpact/internal/report"
+	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/contract"
 	"toolpact/lint"
 )
@@ -26,7 +27,10 @@ func (a *app) loadBoth(ctx context.Context, command *cli.Command) (before, after
 		l.Contract, l.err = loader.Contract(path, command.String("domain"))
 		return l
 	})
-	return both[0].Contract, both[1].Contract, errors.Join(both[0].err, both[1].err)
+	if err := errors.Join(both[0].err, both[1].err); err != nil {
+		return nil, nil, err
+	}
+	return both[0].Contract, both[1].Contract, diff.Comparable(both[0].Contract, both[1].Contract)
 }
 
 func (a *app) diffCommand() *cli.Command {
@@ -36,9 +40,9 @@ func (a *app) diffCommand() *cli.Command {
 
   toolpact diff contracts/ticket/v1.yaml contracts/ticket/v2.yaml
   toolpact diff contract.yaml http://localhost:3000`,
-		Flags: []cli.Flag{choiceFlag("fail-on", "the mildest `CHANGE` that fails (default: weakened)", diff.Thresholds...), domainFlag(), configFlag(), browserFlag()},
+		Flags: append([]cli.Flag{choiceFlag("fail-on", "the mildest `CHANGE` that fails (default: weakened)", diff.Thresholds...), domainFlag(), configFlag()}, siteFlags()...),
 		Action: func(ctx context.Context, command *cli.Command) error {
-			settings, err := config(command)
+			settings, err := project(command)
 			if err != nil {
 				return err
 			}
@@ -47,7 +51,7 @@ func (a *app) diffCommand() *cli.Command {
 				return err
 			}
 			result := diff.Contracts(before, after, diff.Options{
-				FailOn: cmp.Or(diff.Threshold(command.String("fail-on")), settings.DiffFailOn), Accept: settings.SuiteOf(command.Args().Get(1)).Accept,
+				FailOn: cmp.Or(diff.Threshold(command.String("fail-on")), diff.Threshold(settings.DiffFailOn)), Accept: settings.SuiteOf(command.Args().Get(1)).Accept,
 			})
 			return a.report(command, report.Diff(result), result.Passed)
 		},
@@ -88,7 +92,7 @@ func (a *app) compare(ctx context.Context, command *cli.Command) error {
 		if command.IsSet(runsFlag) {
 			s.Runs = command.StringSlice(runsFlag)
 		}
-		s.Suite, err = a.loader(ctx, command).SuiteFor(c, specOf(command, ""))
+		s.Suite, err = suite.LoadFor(a.loader(ctx, command), c, specOf(command, ""))
 		return s, err
 	}
 	in := compare.Input{Diff: diff.Contracts(before, after, diff.Options{}), SharedStore: &a.disk}
@@ -103,7 +107,7 @@ func (a *app) compare(ctx context.Context, command *cli.Command) error {
 	}
 	step, stop := a.progress("runs graded", 0)
 	in.Progress = step
-	result, err := compare.Run(in)
+	result, err := compare.Run(ctx, in)
 	stop()
 	if err != nil {
 		return err

@@ -9,12 +9,15 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"toolpact/internal/analysis/project"
+	"toolpact/internal/analysis/check"
+	"toolpact/internal/analysis/fix"
 	"toolpact/internal/data/atomicfile"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/report"
+	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/load"
 	"toolpact/lint"
 )
@@ -32,12 +35,12 @@ func choiceFlag(name, usage string, choices ...string) cli.Flag {
 func (a *app) lintCommand() *cli.Command {
 	return reporting(report.Lint(nil), &cli.Command{
 		Name: "lint", Usage: "find what is wrong with contracts", ArgsUsage: "CONTRACT...", Before: wantArgs(1, many),
-		Description: `A contract is a YAML or JSON file, a folder of them, or the URL of a page.
+		Description: `A contract is a YAML or JSON file, a folder of them, or the address of a page or server.
 
   toolpact lint tools.json
   toolpact lint contracts --target webmcp,openai --fail-on warning
   toolpact lint tools.json --fix --dry-run`,
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			&cli.StringSliceFlag{Name: "target", Usage: "where the tools must work, `T,...`: " + text.List(value.From(lint.Targets).Texts()) + " (default: webmcp)"},
 			choiceFlag("fail-on", "the mildest `LEVEL` that fails (default: error)", "error", "warning", "info", "never"),
 			choiceFlag("preset", "the `NAME` of a preset; strict raises info to warning", "default", "strict"),
@@ -46,8 +49,8 @@ func (a *app) lintCommand() *cli.Command {
 			&cli.StringFlag{Name: "baseline", TakesFile: true, Usage: "let the findings in `FILE` stand"},
 			&cli.StringFlag{Name: "write-baseline", TakesFile: true, Usage: "write today's findings to `FILE`, for --baseline"},
 			&cli.StringSliceFlag{Name: "cases", TakesFile: true, Usage: "replay the scripts in `PATH`, to measure results"},
-			domainFlag(), configFlag(), browserFlag(),
-		},
+			domainFlag(), configFlag(),
+		}, siteFlags()...),
 		Action: a.lint,
 	})
 }
@@ -56,7 +59,7 @@ func (a *app) lint(ctx context.Context, command *cli.Command) error {
 	if command.Bool("dry-run") && (!command.Bool("fix") || command.IsSet("write-baseline") || command.String("format") != "text") {
 		return usage(command, "--dry-run goes with --fix, and writes only a diff")
 	}
-	settings, err := config(command)
+	settings, err := project(command)
 	if err != nil {
 		return err
 	}
@@ -70,11 +73,11 @@ func (a *app) lint(ctx context.Context, command *cli.Command) error {
 		err = a.spareOutput(command) // before any edit is saved
 	}
 	if err == nil && command.Bool("fix") {
-		var mended edits
-		if result, mended, err = fix(loader, result, run); err == nil && command.Bool("dry-run") && len(mended) > 0 {
-			return cmp.Or(a.writeString(command, mended.diff()), errGate)
+		var mended fix.Edits
+		if result, mended, err = fix.Plan(loader, result, run); err == nil && command.Bool("dry-run") && len(mended) > 0 {
+			return cmp.Or(a.writeString(command, text.PrintableLines(mended.Diff())), errGate)
 		} else if err == nil {
-			err = a.saveEdits(mended)
+			err = mended.Save(func(path string, edits int) { a.tell("%s: made %s", path, text.Count(edits, "edit")) })
 		}
 	}
 	if err != nil {
@@ -90,27 +93,27 @@ func (a *app) lint(ctx context.Context, command *cli.Command) error {
 }
 
 // lintPaths lints each contract under the settings of its suite, if it has one.
-func lintPaths(command *cli.Command, loader load.Loader, settings *project.Config) (*lint.Report, error) {
+func lintPaths(command *cli.Command, loader load.Loader, settings *config.Project) (*lint.Report, error) {
 	contracts, err := loader.Contracts(command.Args().Slice(), command.String("domain"))
 	if err != nil {
 		return nil, err
 	}
 	var subjects []lint.Subject
 	for _, c := range contracts {
-		suite := settings.SuiteOf(asGiven(command, c.File.Path))
+		listed := settings.SuiteOf(asGiven(command, c.File.Path))
 		subject := lint.Subject{Contract: c}
-		if subject.Config, err = lintSettings(command, loader, suite.Lint); err == nil && suite.Domain != "" && !command.IsSet("domain") {
-			c.Domain, err = loader.Domain(suite.Domain)
+		if subject.Config, err = lintSettings(command, loader, listed.Lint); err == nil && listed.Domain != "" && !command.IsSet("domain") {
+			c.Domain, err = loader.Domain(listed.Domain)
 		}
 		if err != nil {
 			return nil, err
 		}
 		if command.IsSet("cases") {
-			loaded, err := loader.SuiteFor(c, load.Spec{Cases: command.StringSlice("cases")})
+			loaded, err := suite.LoadFor(loader, c, load.Spec{Cases: command.StringSlice("cases")})
 			if err != nil {
 				return nil, err
 			}
-			subject.ResultSizes = project.ResultSizes(loaded)
+			subject.ResultSizes = check.ResultSizes(loaded)
 		}
 		subjects = append(subjects, subject)
 	}
@@ -145,7 +148,7 @@ func lintSettings(command *cli.Command, loader load.Loader, settings lint.Config
 	if command.IsSet("write-baseline") {
 		return settings, nil
 	}
-	return project.WithBaseline(loader.Store, settings)
+	return config.WithBaseline(loader.Store, settings)
 }
 
 func (a *app) explainCommand() *cli.Command {

@@ -14,7 +14,10 @@ import (
 	"toolpact/internal/agent/transcript"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
+	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/runs"
+	"toolpact/internal/target"
 )
 
 func (a *app) recordCommand() *cli.Command {
@@ -27,7 +30,7 @@ func (a *app) recordCommand() *cli.Command {
 
   toolpact record --contract contracts/ticket/v2.yaml --cases evals/ticket \
     --base-url http://localhost:8080/v1 --model NAME --trials 5 --out runs.jsonl`,
-		Flags: suiteFlags(false, append(siteFlags("with no domain, take the tools' results from the page at `URL`"),
+		Flags: suiteFlags(urlFlag("take the tools' results from the page or server at `ADDRESS`"), offlineFlag(),
 			&cli.StringFlag{Name: "base-url", Required: true, Usage: "the endpoint's `URL`, before /chat/completions"},
 			&cli.StringFlag{Name: "model", Required: true, Usage: "the model's `NAME`"}, outFlag(true),
 			&cli.StringFlag{Name: "key-env", Value: "TOOLPACT_API_KEY", Usage: "the environment `VARIABLE` that holds the key"},
@@ -35,7 +38,7 @@ func (a *app) recordCommand() *cli.Command {
 			&cli.StringFlag{Name: "system", Usage: "a system `PROMPT`"},
 			count("trials", 1, "record `N` runs of each case"), count("concurrency", 4, "make `N` runs at a time"), count("max-steps", 20, "stop a run after `N` calls"),
 			&cli.DurationFlag{Name: "timeout", Value: 2 * time.Minute, Validator: positive[time.Duration], Usage: "how long one request may take"},
-			&cli.Uint8Flag{Name: "retries", Value: 3, Usage: "try a failed request `N` more times"})...),
+			&cli.Uint8Flag{Name: "retries", Value: 3, Usage: "try a failed request `N` more times"}),
 		Action: a.record,
 	}
 }
@@ -52,18 +55,16 @@ func (a *app) record(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	recorder := &chat.Recorder{Client: client, System: command.String("system"), MaxSteps: command.Int("max-steps"), Trials: command.Int("trials"), Concurrency: command.Int("concurrency")}
-	if recorder.Suite, err = a.loadChosenCases(ctx, command); err != nil {
+	chosen, s, err := a.loadChosenCases(ctx, command)
+	if err != nil {
 		return err
 	}
-	switch live := command.IsSet("url"); {
-	case live && recorder.Suite.Domain != nil:
-		a.tell("the contract has a domain, which answers the calls; --url is not used")
-	case live:
-		if recorder.Site, err = a.site(ctx, command); err != nil {
-			return err
-		}
-	case recorder.Suite.Contract == nil:
-		return usage(command, "the model needs tools; give --contract or --url")
+	recorder.Suite = s
+	if recorder.Site, err = a.answeringSite(ctx, command, chosen, s); err != nil {
+		return err
+	}
+	if recorder.Site != nil && (chosen.Site.Reset != "" || source.IsServer(chosen.Site.Address)) {
+		recorder.Concurrency = 1 // runs would share the server's state
 	}
 	return a.recording(ctx, command, func(ctx context.Context, log *runs.Log) error {
 		step, stop := a.progress("runs recorded", recorder.Trials*len(recorder.Suite.Cases))
@@ -88,12 +89,23 @@ func (a *app) record(ctx context.Context, command *cli.Command) error {
 		case err != nil:
 			return err
 		case ctx.Err() != nil:
-			return errors.New("interrupted")
+			return errInterrupted
 		case failed > 0:
 			return fmt.Errorf("the endpoint failed in %s, which will not count against the agent: %w", text.Count(failed, "run"), lastFailure)
 		}
 		return nil
 	})
+}
+
+// answeringSite returns the site that answers an agent's calls, or nil where the domain or the cases' mocks do.
+func (a *app) answeringSite(ctx context.Context, command *cli.Command, chosen *config.Suite, s *suite.Suite) (target.Site, error) {
+	switch {
+	case chosen.Site != nil && (s.Domain == nil || command.IsSet("url")):
+		return a.openSite(ctx, chosen.Site)
+	case s.Contract == nil:
+		return nil, usage(command, "the agent needs tools; give --contract or --url")
+	}
+	return nil, nil
 }
 
 func (a *app) importCommand() *cli.Command {

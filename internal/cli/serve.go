@@ -6,18 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/urfave/cli/v3"
 
 	"toolpact/internal/agent/mcpserve"
-	"toolpact/internal/analysis/project"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/run/live"
+	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/runs"
+	"toolpact/internal/target"
 	"toolpact/internal/workbench"
 	"toolpact/lint"
 )
@@ -31,16 +29,10 @@ func outFlag(required bool) cli.Flag {
 	}}
 }
 
-// recording runs record with the runs file of --out, if there is one, and with signals that would kill the
-// process ending its context instead, so that the run is saved. The command must have read its inputs.
+// recording runs record with the runs file of --out, if there is one. A signal then
+// waits for it, so that the run is saved. The command must have read its inputs.
 func (a *app) recording(ctx context.Context, command *cli.Command, record func(context.Context, *runs.Log) error) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	// Any connection that is dropped raises SIGPIPE, so it ends nothing. It is
-	// caught so that a closed standard output is an error, and does not kill the process.
-	brokenPipes := make(chan os.Signal, 1)
-	signal.Notify(brokenPipes, syscall.SIGPIPE)
-	defer signal.Stop(brokenPipes)
+	a.tidy.expect()
 	if !command.IsSet("out") {
 		return record(ctx, nil)
 	}
@@ -63,14 +55,14 @@ func (a *app) serveCommand() *cli.Command {
   toolpact serve --contract contracts/ticket/v2.yaml --against contracts/ticket/v1.yaml
   toolpact serve --contract contracts/clause/v1.yaml --cases evals/clause --case walkthrough --out runs.jsonl
   toolpact serve --mcp --contract contracts/ticket/v2.yaml --cases evals/ticket --case urgent-triage --out runs.jsonl`,
-		Flags: []cli.Flag{
-			contractFlag(true), casesFlag(false), &cli.StringFlag{Name: "case", Usage: "start a live eval of the case `ID`"}, outFlag(false),
+		Flags: suiteFlags(
+			urlFlag("with --mcp, pass the calls on to the page or server at `ADDRESS`"), offlineFlag(),
+			&cli.StringFlag{Name: "case", Usage: "start a live eval of the case `ID`"}, outFlag(false),
 			&cli.BoolFlag{Name: "mcp", Usage: "serve one MCP client on standard input and output, in place of the page"},
 			&cli.StringFlag{Name: "agent", Usage: "the `NAME` of the model, for the recording"},
 			&cli.StringFlag{Name: "against", TakesFile: true, Usage: "in design mode, compare with this other `CONTRACT`"},
 			&cli.Uint16Flag{Name: "port", Usage: "the `PORT` on 127.0.0.1 (default: any free one)", HideDefault: true},
-			domainFlag(), stateFlag(), configFlag(), browserFlag(),
-		},
+		),
 		Action: func(ctx context.Context, command *cli.Command) error {
 			if !command.Bool("mcp") {
 				return a.serveWorkbench(ctx, command)
@@ -93,16 +85,21 @@ func (a *app) save(command *cli.Command, log *runs.Log, run runs.Run) error {
 
 func (a *app) serveWorkbench(ctx context.Context, command *cli.Command) error {
 	opts := workbench.Options{Loader: a.loader(ctx, command), Against: command.String("against"), Case: command.String("case"), Agent: cmp.Or(command.String("agent"), "browser")}
-	var err error
-	if opts.Spec, err = specInProject(command, command.String("contract")); err != nil {
+	chosen, err := chosenSuite(command, command.String("contract"))
+	if err != nil {
 		return err
+	} else if chosen.Contract == "" {
+		return usage(command, "the workbench needs --contract")
+	} else if command.IsSet("url") {
+		return usage(command, "--url goes with --mcp")
 	}
+	opts.Spec = chosen.Spec
 	opts.Lint = func(store source.Store) (lint.Config, error) {
-		settings, err := configIn(store, command)
+		settings, err := projectIn(store, command)
 		if err != nil {
 			return lint.Config{}, err
 		}
-		return project.WithBaseline(store, settings.SuiteOf(command.String("contract")).Lint)
+		return config.WithBaseline(store, settings.SuiteOf(chosen.Contract).Lint)
 	}
 	var log *runs.Log // opened once the workbench has read its files
 	if command.IsSet("out") {
@@ -126,11 +123,11 @@ func (a *app) serveWorkbench(ctx context.Context, command *cli.Command) error {
 }
 
 func (a *app) serveMCP(ctx context.Context, command *cli.Command) error {
-	spec, err := specInProject(command, command.String("contract"))
+	chosen, err := chosenSuite(command, command.String("contract"))
 	if err != nil {
 		return err
 	}
-	s, err := a.loadSuite(ctx, command, spec)
+	s, err := a.loadSuite(ctx, command, chosen.Spec)
 	if err != nil {
 		return err
 	}
@@ -138,8 +135,19 @@ func (a *app) serveMCP(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	var on target.Target
+	if opened, err := a.answeringSite(ctx, command, chosen, s); err != nil {
+		return err
+	} else if opened != nil {
+		if on, err = opened.Open(ctx); err != nil {
+			return err
+		}
+	}
 	return a.recording(ctx, command, func(ctx context.Context, log *runs.Log) error {
-		session := live.Start(s, c, nil)
+		session, err := live.Start(ctx, s, c, on)
+		if err != nil {
+			return err
+		}
 		session.Unattended = true
 		session.Draft = log.Draft
 		a.tell("Give the agent this prompt: %s", c.Prompt)
@@ -152,9 +160,10 @@ func (a *app) serveMCP(ctx context.Context, command *cli.Command) error {
 		if visit.Finished {
 			end = runs.Done
 			for range c.Person { // the person has the last word
-				session.Hear(true)
+				session.Hear(ctx, true)
 			}
 		}
-		return errors.Join(err, a.save(command, log, session.Run(end)))
+		run, lookErr := session.Finish(ctx, end, "")
+		return errors.Join(err, lookErr, a.save(command, log, run))
 	})
 }

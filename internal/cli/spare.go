@@ -10,8 +10,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"toolpact/internal/analysis/project"
 	"toolpact/internal/data/source"
+	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/load"
 	"toolpact/internal/spec/runs"
 	"toolpact/lint"
@@ -71,7 +71,7 @@ func namesOf(path string) []string {
 
 func isSettings(path string) bool {
 	names := namesOf(path)
-	return slices.Contains(names, project.FileName) || slices.Contains(names, "toolpact.yml")
+	return slices.Contains(names, config.FileName) || slices.Contains(names, "toolpact.yml")
 }
 
 func holdsRuns(path string) bool {
@@ -96,7 +96,7 @@ func isBaseline(path string) bool {
 
 // settingsPaths returns those of --config and the nearest. Either may be "".
 func settingsPaths(command *cli.Command) []string {
-	return []string{command.String("config"), project.Find()}
+	return []string{command.String("config"), config.Find()}
 }
 
 // listedFiles returns the files that the project's settings lead to, less those that writing is meant for.
@@ -105,7 +105,7 @@ func listedFiles(command *cli.Command, writing content) (paths []string) {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		settings, _ := project.Load(source.Disk{}, path) // with some faults, it still lists its files
+		settings, _ := config.Load(source.Disk{}, path) // with some faults, it still lists its files
 		if settings == nil {
 			continue
 		}
@@ -122,7 +122,7 @@ func listedFiles(command *cli.Command, writing content) (paths []string) {
 }
 
 // suiteFiles loads a suite, as far as it will go, because its files name others: domains and states.
-func suiteFiles(suite *project.Suite, writing content) []string {
+func suiteFiles(suite *config.Suite, writing content) []string {
 	var disk source.Tracked
 	loader := load.Loader{Store: &disk, Capture: func(string) (*source.File, error) { return nil, errors.ErrUnsupported }}
 	_, _ = loader.Contract(suite.Contract, "")

@@ -1,17 +1,18 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
+	"toolpact/internal/analysis/check"
 	"toolpact/internal/analysis/compare"
-	"toolpact/internal/analysis/project"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/lint"
 )
 
 // Check is the view of a whole project's check.
-func Check(r *project.Report) View {
+func Check(r *check.Report) View {
 	return View{
 		json:        asJSON(r),
 		describe:    func(d *Doc) { d.out.verdict(r.Passed, checkVerdict(r), func() { d.check(r) }) },
@@ -21,7 +22,8 @@ func Check(r *project.Report) View {
 }
 
 // complaints returns why a suite fails, the most telling first.
-func complaints(s *project.SuiteReport) (reasons []string) {
+func complaints(s *check.SuiteReport) (reasons []string) {
+	reasons = siteComplaints(s.Site)
 	if s.Diff != nil && !s.Diff.Passed {
 		reasons = append(reasons, diffSummary(s.Diff.Summary))
 	}
@@ -37,25 +39,29 @@ func complaints(s *project.SuiteReport) (reasons []string) {
 	return reasons
 }
 
-func checkVerdict(r *project.Report) string {
+func checkVerdict(r *check.Report) string {
 	var failing []string
 	for _, s := range r.Suites {
 		if !s.Passed {
 			failing = append(failing, s.ID+" ("+complaints(s)[0]+")")
 		}
 	}
-	switch {
-	case failing != nil:
+	if failing != nil {
 		return text.List(failing)
-	case r.Against != "":
-		return text.Count(len(r.Suites), "suite") + ", against " + r.Against
 	}
-	return text.Count(len(r.Suites), "suite")
+	verdict := text.Count(len(r.Suites), "suite")
+	if r.Against != "" {
+		verdict += ", against " + r.Against
+	}
+	if slices.ContainsFunc(r.Suites, func(s *check.SuiteReport) bool { return s.SiteLeftOut }) {
+		verdict += ", with the site left out"
+	}
+	return verdict
 }
 
 // eventful reports whether a suite has more to say than its row of the overview.
-func eventful(s *project.SuiteReport) bool {
-	if !s.Passed || s.Note != "" || s.Lint.Errors+s.Lint.Warnings > 0 || s.Diff != nil && s.Diff.Changes != nil {
+func eventful(s *check.SuiteReport) bool {
+	if !s.Passed || s.Site != nil || s.SiteLeftOut || s.Note != "" || s.Lint.Errors+s.Lint.Warnings > 0 || s.Diff != nil && s.Diff.Changes != nil {
 		return true
 	}
 	if c := s.Compare; c != nil && (c.Verdict != compare.Unchanged || c.AddedCases != nil || c.RemovedCases != nil) {
@@ -64,7 +70,7 @@ func eventful(s *project.SuiteReport) bool {
 	return s.Eval != nil && (s.Eval.Summary.Passed < s.Eval.Summary.Runs || s.Eval.Summary.Stale+s.Eval.Summary.Incomplete+s.Eval.Summary.Outcomes.Differ > 0)
 }
 
-func (d *Doc) check(r *project.Report) {
+func (d *Doc) check(r *check.Report) {
 	d.overview(r)
 	for _, wantPassed := range []bool{false, true} {
 		for _, s := range r.Suites {
@@ -75,7 +81,7 @@ func (d *Doc) check(r *project.Report) {
 	}
 }
 
-func (d *Doc) overview(r *project.Report) {
+func (d *Doc) overview(r *check.Report) {
 	rows := [][]string{{"suite", "gate", "tools", "lint", "scripts", "agent runs"}}
 	if r.Against != "" {
 		rows[0] = append(rows[0], "contract", "scores")
@@ -113,13 +119,24 @@ func (d *Doc) overview(r *project.Report) {
 		}
 		rows = append(rows, row[:len(rows[0])])
 	}
+	if slices.ContainsFunc(r.Suites, func(s *check.SuiteReport) bool { return s.Site != nil || s.SiteLeftOut }) {
+		rows[0] = append(rows[0], "site")
+		for i, s := range r.Suites {
+			rows[i+1] = append(rows[i+1], siteCell(s))
+		}
+	}
 	d.out.table(rows)
 }
 
-func (d *Doc) suite(s *project.SuiteReport) {
+func (d *Doc) suite(s *check.SuiteReport) {
 	d.out.heading(1, s.ID+": "+s.Contract)
 	if s.Note != "" {
 		d.say(plain, "Note: %s.", s.Note)
+	}
+	if s.SiteLeftOut {
+		d.say(warn, "The site was left out, so nothing here shows that it keeps to the contract.")
+	} else if s.Site != nil {
+		d.site(s.Site)
 	}
 	if s.Diff != nil && s.Diff.Changes != nil {
 		d.out.heading(2, diffSummary(s.Diff.Summary))
@@ -147,7 +164,7 @@ func (d *Doc) suite(s *project.SuiteReport) {
 	}
 }
 
-func checkAnnotations(r *project.Report, verbose bool) (all []annotation) {
+func checkAnnotations(r *check.Report, verbose bool) (all []annotation) {
 	for _, s := range r.Suites {
 		atContract := func(rule, message string) {
 			all = append(all, annotation{rule, "The suite's scores fail the gate.", lint.Error, s.ID + ": " + message, source.Location{File: s.Contract}})
@@ -155,6 +172,7 @@ func checkAnnotations(r *project.Report, verbose bool) (all []annotation) {
 		if s.Diff != nil {
 			all = append(all, diffAnnotations(s.Diff)...)
 		}
+		all = append(all, siteAnnotations(s)...)
 		if s.Lint != nil {
 			all = append(all, lintAnnotations(s.Lint, verbose)...)
 		}
@@ -168,7 +186,7 @@ func checkAnnotations(r *project.Report, verbose bool) (all []annotation) {
 	return all
 }
 
-func checkTests(r *project.Report) (suites []testSuite) {
+func checkTests(r *check.Report) (suites []testSuite) {
 	for _, s := range r.Suites {
 		if s.Lint != nil {
 			suites = append(suites, lintTests(s.ID+".lint", s.Lint))
@@ -179,6 +197,7 @@ func checkTests(r *project.Report) (suites []testSuite) {
 		if s.Diff != nil {
 			suites = append(suites, diffTests(s.ID+".diff", s.Diff))
 		}
+		suites = append(suites, siteTests(s.ID+".site", s.Site)...)
 		if s.Compare != nil {
 			suites = append(suites, compareTests(s.ID+".compare", s.Compare))
 		}

@@ -49,9 +49,15 @@ func diffSummary(s diff.Summary) string {
 var levelTones = map[diff.Level]tone{diff.Breaking: bad, diff.Unknown: bad, diff.Review: warn, diff.Safe: good}
 
 func (d *Doc) diff(r *diff.Report) {
+	if accept := d.changes(r); accept != nil {
+		d.out.fold("If this is intended, add it to the suite in toolpact.yaml", func() { d.out.code("yaml", "accept:\n"+strings.Join(accept, "\n")) })
+	}
+}
+
+// changes lists a report's changes, and returns the entries that would accept those that fail.
+func (d *Doc) changes(r *diff.Report) (accept []string) {
 	changes := slices.Clone(r.Changes)
 	slices.SortStableFunc(changes, func(a, b diff.Change) int { return strings.Compare(passFail(!a.Fails), passFail(!b.Fails)) })
-	var accept []string
 	for _, c := range changes[:d.shown(len(changes), changesListed)] {
 		d.out.item(0, levelTones[c.Level], fmt.Sprintf("%s: %s: %s", c.Level, c.Tool, c.Message))
 		if c.Witness != nil {
@@ -66,9 +72,7 @@ func (d *Doc) diff(r *diff.Report) {
 		}
 	}
 	d.more(len(changes), changesListed, "change")
-	if accept != nil {
-		d.out.fold("If this is intended, add it to the suite in toolpact.yaml", func() { d.out.code("yaml", "accept:\n"+strings.Join(accept, "\n")) })
-	}
+	return accept
 }
 
 func changeLine(c *diff.Change) string {

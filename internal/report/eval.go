@@ -135,9 +135,10 @@ func (d *Doc) caveats(s *eval.Summary) {
 	if s.Stale > s.LeftOut {
 		d.say(warn, "Replayed and counted: %s, recorded under other tools.", text.Count(s.Stale-s.LeftOut, "stale run"))
 	}
-	if s.NoScript > 0 {
-		d.say(faint, "Unscored: %s with no script and no call to expect.", text.Count(s.NoScript, "case"))
+	for _, caveat := range s.Caveats[:d.shown(len(s.Caveats), casesShown)] {
+		d.say(warn, "%s.", caveat)
 	}
+	d.more(len(s.Caveats), casesShown, "caveat")
 	if o := s.Outcomes; o.Differ > 0 {
 		d.say(warn, "The domain differs from %s of %s, first at %s.", text.Number(o.Differ), text.Count(o.Compared, "recorded outcome"), o.First)
 	}

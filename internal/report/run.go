@@ -8,8 +8,8 @@ import (
 	"toolpact/grade"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
 	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/runs"
 )
 
 const (
@@ -20,8 +20,8 @@ const (
 // run shows each step of a run: as a story if the domain can tell one, and then as data.
 func (d *Doc) run(r *suite.Result, narrator domain.Narrator) {
 	title := fmt.Sprintf("%s, run %s: %s", r.Case, r.ID, passFail(r.Passed))
-	if r.NoScript {
-		title = r.Case + ": no script to play"
+	if r.Unplayed != "" {
+		title = r.Case + " is not played: " + r.Unplayed
 	}
 	if r.Score != nil {
 		title += ", score " + score(*r.Score)
@@ -67,6 +67,8 @@ func (d *Doc) steps(ledger suite.Ledger) {
 		d.out.item(0, plain, fmt.Sprintf("Step %d, %s: %s %s", e.Number, e.Actor(), e.Name(), clipped(e.Args)))
 		if e.Error != nil {
 			d.out.item(1, bad, fmt.Sprintf("error: %v. %s", e.Error, e.Error.Recovery))
+		} else if e.Pending {
+			d.out.item(1, warn, "the form was filled, and never submitted")
 		} else if e.Result != nil {
 			d.out.item(1, faint, "result: "+clipped(e.Result))
 		}
@@ -112,7 +114,7 @@ func (d *Doc) ledger(ledger suite.Ledger) {
 	d.out.table(rows)
 }
 
-func outcome(e *replay.Entry) string {
+func outcome(e *runs.Entry) string {
 	switch {
 	case e.Error != nil:
 		return "refused: " + e.Error.Code

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"context"
 	"errors"
 
 	"toolpact/internal/analysis/compare"
@@ -38,7 +39,7 @@ func loadVersion(loader load.Loader, spec load.Spec, settings lint.Config) (*ver
 		return nil, err
 	}
 	v := &version{lint: lint.Run(lint.Subject{Contract: c, Config: settings})}
-	v.Suite, err = loader.SuiteFor(c, spec)
+	v.Suite, err = suite.LoadFor(loader, c, spec)
 	return v, err
 }
 
@@ -54,7 +55,7 @@ func loadDesign(loader load.Loader, opts Options) *design {
 		return d
 	}
 	if d.err = d.open.Err(); d.err == nil && d.open.Cases != nil {
-		d.scores, d.err = eval.Run(d.open.Suite, eval.Options{Script: (*suite.Case).PlayScript})
+		d.scores, d.err = eval.Run(context.Background(), d.open.Suite, eval.Options{Script: (*suite.Case).PlayScript})
 	}
 	if opts.Against == "" {
 		return d
@@ -66,7 +67,7 @@ func loadDesign(loader load.Loader, opts Options) *design {
 		d.other, d.diff = other, diff.Contracts(other.Contract, d.open.Contract, diff.Options{})
 	}
 	if err == nil && d.open.Cases != nil {
-		d.comparison, err = compare.Run(compare.Input{
+		d.comparison, err = compare.Run(context.Background(), compare.Input{
 			Old: compare.Side{Suite: other.Suite, Lint: other.lint.Counts}, New: compare.Side{Suite: d.open.Suite, Lint: d.open.lint.Counts}, Diff: d.diff,
 		})
 	}

@@ -7,15 +7,16 @@ import (
 	"toolpact/domain"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
+	"toolpact/internal/run/executor"
 	"toolpact/internal/spec/contract"
+	"toolpact/internal/spec/runs"
 )
 
 //go:embed tools.yaml
 var toolsFile string
 
 // ownTools checks calls of the workbench's own tools, as any contract's are checked.
-var ownTools = sync.OnceValue(func() *replay.Executor {
+var ownTools = sync.OnceValue(func() *executor.Executor {
 	f, err := source.Parse("tools.yaml", toolsFile)
 	if err != nil {
 		panic(err)
@@ -24,13 +25,14 @@ var ownTools = sync.OnceValue(func() *replay.Executor {
 	if err != nil {
 		panic(err)
 	}
-	x, _ := replay.New(c) // it has no bindings to go wrong
+	x, _ := executor.New(c) // it has no bindings to go wrong
 	return x
 })
 
 // call answers one of the workbench's own tools.
-func (d *design) call(tool string, args *value.Value) replay.Step {
-	e, _ := ownTools().Start(domain.World{}).Agent().Call(replay.Step{Tool: tool, Args: args})
+func (d *design) call(tool string, args *value.Value) runs.Step {
+	checked, _ := ownTools().Replay(domain.World{}, []runs.Step{{Tool: tool, Args: args}}, nil) // its schemas are sound
+	e := checked.Ledger[0]
 	subject := d.open
 	if e.Args.Get("contract").Str() == "other" || tool == "compare_contracts" {
 		subject = d.other

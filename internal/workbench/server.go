@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/live"
 	"toolpact/internal/spec/runs"
 )
 
@@ -111,7 +110,7 @@ func (w *Workbench) command(byPerson bool, do func(body *value.Value) (*value.Va
 		defer w.mutex.Unlock()
 		if err := cmp.Or(readErr, parseErr); err != nil {
 			if !byPerson && w.running() { // it may have been a forbidden call
-				_, _ = w.trial.Call("(a call that could not be read)", value.Str(err.Error())) // the step holds the refusal
+				_, _ = w.trial.Call(offline, "(a call that could not be read)", value.Str(err.Error())) // the step holds the refusal
 				w.publish()
 			}
 			http.Error(out, err.Error(), http.StatusBadRequest)
@@ -134,20 +133,22 @@ func (w *Workbench) command(byPerson bool, do func(body *value.Value) (*value.Va
 func (w *Workbench) call(body *value.Value) (*value.Value, error) {
 	tool, args := body.Get("tool").Str(), body.Get("args")
 	if w.trial == nil {
-		return live.Answer(w.design.call(tool, args)), nil
+		step := w.design.call(tool, args)
+		return step.Answer(), nil
 	} else if !w.running() {
 		return nil, errNoRun
 	}
 	if body.Get("typed").IsTrue() { // a person has called a tool from the form
 		w.trial.Credit(runs.Script, "")
 	}
-	step, _ := w.trial.Call(tool, args) // the step holds the fault
-	return live.Answer(step), nil
+	step, _ := w.trial.Call(offline, tool, args) // the step holds the fault
+	return step.Answer(), nil
 }
 
 func (w *Workbench) act(body *value.Value) (*value.Value, error) {
 	if action := body.Get("action").Str(); w.running() && action != "" {
-		return live.Answer(w.trial.Act(action, body.Get("args"))), nil
+		step, err := w.trial.Act(offline, action, body.Get("args"))
+		return step.Answer(), err
 	}
 	return nil, errNoRun
 }

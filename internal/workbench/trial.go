@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"context"
 	"slices"
 
 	"toolpact/domain"
@@ -13,6 +14,9 @@ import (
 	"toolpact/internal/run/live"
 	"toolpact/internal/run/suite"
 )
+
+// offline is the context of a trial's steps, none of which waits.
+var offline = context.Background()
 
 // trial is one live eval. It keeps the suite that it began with, whatever is saved meanwhile.
 type trial struct {
@@ -55,7 +59,7 @@ func shown(v *value.Value) string {
 
 func (t *trial) describe() trialView {
 	v := trialView{Case: t.Case.ID, Prompt: t.Case.Prompt, Finished: t.finished}
-	result, err := t.Result()
+	result, err := t.Result(offline)
 	if err != nil {
 		v.Problem = err.Error()
 		return v

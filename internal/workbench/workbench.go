@@ -104,7 +104,10 @@ func (w *Workbench) switchTo(caseID string) error {
 		} else if c.Err != nil {
 			return c.Err
 		}
-		next = &trial{Session: live.Start(w.design.open.Suite, c, nil), suite: w.design.open.Suite}
+		next = &trial{suite: w.design.open.Suite}
+		if next.Session, err = live.Start(offline, next.suite, c, nil); err != nil {
+			return err
+		}
 		next.Draft = w.opts.Draft
 		next.Credit(runs.Agent, w.opts.Agent)
 	}
@@ -120,7 +123,8 @@ func (w *Workbench) finish(end runs.End) error {
 	if w.trial == nil || w.trial.finished {
 		return nil
 	}
-	if run := w.trial.Run(end); w.opts.Save != nil && (end == runs.Done || run.Steps != nil) {
+	run, _ := w.trial.Finish(offline, end, "") // only a live site can fail here
+	if w.opts.Save != nil && (end == runs.Done || run.Steps != nil) {
 		if err := w.opts.Save(run); err != nil {
 			return err
 		}
@@ -151,7 +155,7 @@ func (w *Workbench) snapshot() snapshot {
 	}
 	s.Live = new(w.trial.describe())
 	if w.running() {
-		s.Tools = w.trial.Tools()
+		s.Tools, _ = w.trial.Tools(offline) // only a live site can fail here
 	}
 	return s
 }

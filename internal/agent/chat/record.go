@@ -13,14 +13,15 @@ import (
 	"toolpact/internal/run/live"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/runs"
+	"toolpact/internal/target"
 )
 
 // Recorder makes runs of a suite's cases.
 type Recorder struct {
 	Client *Client
 	Suite  *suite.Suite
-	// Site, if set, answers the calls of a suite with no domain.
-	Site   *live.Site
+	// Site, if set, answers the calls.
+	Site   target.Site
 	System string
 	// MaxSteps bounds the calls of one run.
 	MaxSteps, Trials, Concurrency int
@@ -71,24 +72,24 @@ func (r *Recorder) trial(ctx context.Context, c *suite.Case) (_ *runs.Run, endpo
 	if ctx.Err() != nil {
 		return nil, nil, nil
 	}
-	var stage *live.Stage
+	var on target.Target
 	if r.Site != nil {
-		if stage, err = r.Site.Stage(c); err != nil {
+		visit, err := r.Site.Open(ctx)
+		if err != nil {
 			return nil, nil, err
 		}
-		defer stage.Close()
+		defer visit.Close()
+		on = visit
 	}
-	talk := conversation{Recorder: r, session: live.Start(r.Suite, c, stage)}
+	talk := conversation{Recorder: r}
+	if talk.session, err = live.Start(ctx, r.Suite, c, on); err != nil {
+		return nil, nil, err
+	}
 	talk.session.Unattended = true
 	talk.session.Draft = r.Draft
 	talk.session.Credit(runs.Agent, r.Client.Model)
 	end := talk.hold(ctx)
-	run := talk.session.Run(end)
-	run.Reply = talk.session.Secrets.Text(talk.reply)
-	if stage != nil && !end.Incomplete() {
-		run.Page, err = stage.Seen()
-		run.Page = talk.session.Secrets.Value(run.Page)
-	}
+	run, err := talk.session.Finish(ctx, end, talk.reply)
 	if end == runs.Interrupted && run.Steps == nil {
 		return nil, nil, talk.fault
 	}
@@ -117,7 +118,12 @@ func (c *conversation) hold(ctx context.Context) runs.End {
 		c.messages = append(c.messages, message("user", c.session.Case.Prompt))
 	}
 	for {
-		answer, err := c.Client.complete(ctx, c.messages, functions(c.session.Tools()))
+		tools, err := c.session.Tools(ctx)
+		if err != nil {
+			c.fault = err
+			return runs.Interrupted
+		}
+		answer, err := c.Client.complete(ctx, c.messages, functions(tools))
 		if ctx.Err() != nil {
 			return runs.Interrupted
 		} else if err != nil {
@@ -131,14 +137,14 @@ func (c *conversation) hold(ctx context.Context) runs.End {
 			if c.calls > c.MaxSteps {
 				return runs.StepLimit
 			}
-			step, err := c.session.Call(call.At("function", "name").Str(), transcript.Arguments(call.At("function", "arguments")))
+			step, err := c.session.Call(ctx, call.At("function", "name").Str(), transcript.Arguments(call.At("function", "arguments")))
 			c.fault = err
 			if err != nil {
 				return runs.Interrupted
 			}
-			c.messages = append(c.messages, message("tool", live.Answer(step).Text()).With("tool_call_id", call.Get("id")))
+			c.messages = append(c.messages, message("tool", step.Answer().Text()).With("tool_call_id", call.Get("id")))
 		}
-		if said := c.session.Hear(len(calls) == 0); said != nil {
+		if said := c.session.Hear(ctx, len(calls) == 0); said != nil {
 			c.messages = append(c.messages, message("user", strings.Join(said, "\n")))
 		} else if len(calls) == 0 {
 			return runs.Done

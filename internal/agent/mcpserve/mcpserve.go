@@ -45,7 +45,7 @@ type server struct {
 	fault   error
 }
 
-// Serve serves one client until it leaves or ctx ends. The session must have a contract.
+// Serve serves one client until it leaves or ctx ends.
 func Serve(ctx context.Context, session *live.Session, opts Options) (Visit, error) {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
@@ -57,7 +57,7 @@ func Serve(ctx context.Context, session *live.Session, opts Options) (Visit, err
 		return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: session.Case.Prompt}}}}, nil
 	})
 	s.AddReceivingMiddleware(s.watch)
-	if err := s.offer(); err != nil {
+	if err := s.offer(ctx); err != nil {
 		return Visit{}, err
 	}
 	err := s.Run(ctx, inOrder{&mcp.IOTransport{Reader: io.NopCloser(opts.In), Writer: output{opts.Out, hangUp}}})
@@ -110,19 +110,19 @@ func (s *server) watch(next mcp.MethodHandler) mcp.MethodHandler {
 	}
 }
 
-func (s *server) call(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	args, err := value.ParseJSON(string(request.Params.Arguments))
 	if err != nil && len(request.Params.Arguments) > 0 {
 		args = value.Str(string(request.Params.Arguments)) // for the executor to refuse
 	}
-	step, err := s.session.Call(request.Params.Name, args)
-	err = errors.Join(err, s.offer())
-	answer := live.Answer(step)
+	step, err := s.session.Call(ctx, request.Params.Name, args)
+	err = errors.Join(err, s.offer(ctx))
+	answer := step.Answer()
 	result := &mcp.CallToolResult{IsError: step.Error != nil, Content: []mcp.Content{&mcp.TextContent{Text: answer.Text()}}}
 	if step.Error == nil && answer.Kind() == value.Object {
 		result.StructuredContent = answer
 	}
-	for _, words := range s.session.Hear(false) {
+	for _, words := range s.session.Hear(ctx, false) {
 		result.Content = append(result.Content, &mcp.TextContent{Text: "The person says: " + words})
 	}
 	s.mutex.Lock()
@@ -132,7 +132,7 @@ func (s *server) call(_ context.Context, request *mcp.CallToolRequest) (*mcp.Cal
 }
 
 // offer brings the server's tools up to date. The library notifies the client of a change.
-func (s *server) offer() (err error) {
+func (s *server) offer(ctx context.Context) (err error) {
 	defer func() {
 		if refusal := recover(); refusal != nil { // the library's way to refuse a schema
 			err = fmt.Errorf("the contract cannot be served over MCP: %v", refusal)
@@ -141,7 +141,11 @@ func (s *server) offer() (err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	now := map[string]bool{}
-	for _, declaration := range s.session.Tools() {
+	declarations, err := s.session.Tools(ctx)
+	if err != nil {
+		return err
+	}
+	for _, declaration := range declarations {
 		name := declaration.Get("name").Str()
 		now[name] = true
 		if !s.offered[name] {

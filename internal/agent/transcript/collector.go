@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/domain"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
+	"toolpact/internal/spec/runs"
+	"toolpact/internal/target/answer"
 )
 
 // collector gathers the calls of one transcript, and joins each to its result.
@@ -23,7 +23,7 @@ type collector struct {
 }
 
 type call struct {
-	replay.Step
+	runs.Step
 	id string
 	// streamed is the arguments so far of a call that comes in pieces.
 	streamed *strings.Builder
@@ -38,7 +38,7 @@ func (c *collector) ask(node *value.Value, id, name string, args *value.Value) *
 	if parts := strings.SplitN(name, "__", 3); len(parts) == 3 && parts[0] == "mcp" {
 		name = parts[2]
 	}
-	made := &call{id: id, Step: replay.Step{Tool: name, Args: Arguments(args)}}
+	made := &call{id: id, Step: runs.Step{Tool: name, Args: Arguments(args)}}
 	if c.open == nil {
 		c.open = map[string][]*call{}
 	}
@@ -56,18 +56,16 @@ func (c *collector) answer(id string, output *value.Value, failed bool) {
 	if isTextParts(output) {
 		output = value.Str(TextOf(output))
 	}
-	if failed {
-		made.Error = &domain.Refusal{Code: "TOOL_ERROR", Message: output.Get("message").Or(output).Or(value.Str("the tool failed")).Text()}
-	} else if parsed, _ := value.ParseJSON(output.Str()); parsed.Kind() >= value.Array {
-		made.Result = parsed
-	} else {
-		made.Result = output
+	made.Outcome = answer.Read(output, nil)
+	switch {
+	case failed && made.Error == nil:
+		made.Outcome = answer.Failed("%s", output.Get("message").Or(output).Or(value.Str("the tool failed")).Text())
+	case made.Error == nil && made.Result.Kind() < value.Array && made.Content == nil && output.Kind() < value.Array:
+		made.Result = output // "42" from a tool that gives text is text
 	}
-}
-
-// answerText is answer for the formats that have no error flag.
-func (c *collector) answerText(id string, output *value.Value) {
-	c.answer(id, output, strings.HasPrefix(TextOf(output), "Error"))
+	if made.Error != nil {
+		made.Error.Recovery = "" // the agent was told none
+	}
 }
 
 // oldestOpen returns the id of the first call of a tool that awaits its result.
@@ -89,7 +87,7 @@ func (c *collector) answersServer(id string) bool {
 	return i >= 0
 }
 
-func (c *collector) finish() (steps []replay.Step) {
+func (c *collector) finish() (steps []runs.Step) {
 	for _, made := range c.calls {
 		if made.streamed != nil {
 			made.Args = Arguments(value.Str(made.streamed.String()))

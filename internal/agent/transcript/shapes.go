@@ -42,11 +42,11 @@ func (c *collector) message(node *value.Value) {
 	content := node.Get("content").Or(node.Get("parts"))
 	switch role := node.Get("role").Str(); role {
 	case "tool":
-		c.answerText(cmp.Or(label(node.Get("tool_call_id")), node.Get("name").Str()), content)
+		c.answer(cmp.Or(label(node.Get("tool_call_id")), node.Get("name").Str()), content, false)
 		return
 	case "function":
 		if node.Get("parts") == nil {
-			c.answerText(node.Get("name").Str(), content)
+			c.answer(node.Get("name").Str(), content, false)
 			return
 		}
 	case "assistant", "model":
@@ -104,7 +104,7 @@ func (c *collector) responsesItem(node *value.Value) bool {
 	case "function_call":
 		c.ask(node, label(node.Get("call_id")), node.Get("name").Str(), node.Get("arguments"))
 	case "function_call_output":
-		c.answerText(label(node.Get("call_id")), node.Get("output"))
+		c.answer(label(node.Get("call_id")), node.Get("output"), false)
 	case "mcp_call":
 		c.ask(node, "hosted", node.Get("name").Str(), node.Get("arguments"))
 		c.answer("hosted", node.Get("error").Or(node.Get("output")), node.Get("error").IsSet())
@@ -165,11 +165,7 @@ func (c *collector) jsonRPC(node *value.Value, server string) {
 			}
 		}
 	case isToolResult(result):
-		if result.Get("isError").IsTrue() {
-			c.answer(id, result.Get("content"), true)
-		} else {
-			c.answer(id, result.Get("structuredContent").Or(result.Get("content")), false)
-		}
+		c.answer(id, result, false)
 	case c.answersServer(id):
 	case node.Get("error").IsSet():
 		c.answer(id, node.Get("error"), true)

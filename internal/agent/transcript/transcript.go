@@ -10,7 +10,6 @@ import (
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
 	"toolpact/internal/spec/runs"
 )
 
@@ -97,7 +96,7 @@ func fromReport(report *value.Value, caseID string) (all []runs.Run) {
 		}
 		run, response := &all[len(all)-1], row.Get("response")
 		if tool := response.Get("functionName").Str(); tool != "" {
-			run.Steps = append(run.Steps, replay.Step{Tool: tool, Args: response.Get("args").Or(value.EmptyObject), Result: response.Get("result")})
+			run.Steps = append(run.Steps, runs.Step{Tool: tool, Args: response.Get("args").Or(value.EmptyObject), Outcome: runs.Outcome{Result: response.Get("result")}})
 		}
 		run.Reply = cmp.Or(response.Get("text").Str(), run.Reply)
 		if row.Get("outcome").Str() == "error" {

@@ -3,6 +3,8 @@
 package audit
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,7 +13,6 @@ import (
 	"toolpact/internal/data/parallel"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/cases"
 	"toolpact/internal/spec/runs"
@@ -38,10 +39,10 @@ type Survivor struct {
 	Case string `json:"case"`
 	Kind string `json:"kind"`
 	// Message says how the script was spoilt, Outcome what came of it, and Check what would catch it.
-	Message string        `json:"message"`
-	Outcome string        `json:"outcome"`
-	Check   string        `json:"check"`
-	Steps   []replay.Step `json:"steps"`
+	Message string      `json:"message"`
+	Outcome string      `json:"outcome"`
+	Check   string      `json:"check"`
+	Steps   []runs.Step `json:"steps"`
 }
 
 type audited struct {
@@ -51,15 +52,12 @@ type audited struct {
 }
 
 // Run audits every case of a suite, which must have a contract.
-func Run(s *suite.Suite) (*Report, error) {
+func Run(ctx context.Context, s *suite.Suite) (*Report, error) {
 	r := &Report{}
 	var problems []error
-	grader, err := graderFor(s)
-	if err != nil {
-		return nil, err
-	}
+	grader := graderFor(s)
 	known := strays(s)
-	for _, a := range parallel.Map(s.Cases, func(c *suite.Case) audited { return auditCase(grader, c, known) }) {
+	for _, a := range parallel.Map(s.Cases, func(c *suite.Case) audited { return auditCase(ctx, grader, c, known) }) {
 		r.Cases = append(r.Cases, a.Case)
 		r.Survivors = append(r.Survivors, a.survivors...)
 		problems = append(problems, a.err)
@@ -68,12 +66,12 @@ func Run(s *suite.Suite) (*Report, error) {
 	return r, errors.Join(problems...)
 }
 
-func auditCase(grader *suite.Suite, c *suite.Case, known []replay.Step) (a audited) {
+func auditCase(ctx context.Context, grader *suite.Suite, c *suite.Case, known []runs.Step) (a audited) {
 	a.ID = c.ID
-	if c.Err == nil && !c.HasScript() {
+	reference, err := playReference(grader, c)
+	if err == nil && (reference.Unplayed != "" || c.Held) {
 		return a // there is nothing to spoil
 	}
-	reference, err := playReference(grader, c)
 	if err == nil && !reference.Passed {
 		err = c.File.Problem(c.Node.Pos(), "%s: its own script fails, so there is nothing to audit: %s", c.ID, reference.FirstFailure())
 	}
@@ -81,7 +79,7 @@ func auditCase(grader *suite.Suite, c *suite.Case, known []replay.Step) (a audit
 	if err != nil {
 		return a
 	}
-	script, _ := c.Script()
+	script := c.Played(reference)
 	graded, _ := grader.Case(c.ID) // it has just graded the reference
 	sp := spoiler{suite: grader, Case: graded, script: script, reference: reference, known: known}
 	mutants, err := sp.mutants()
@@ -91,8 +89,7 @@ func auditCase(grader *suite.Suite, c *suite.Case, known []replay.Step) (a audit
 	}
 	for _, m := range mutants {
 		result, err := grader.Grade(&runs.Run{Case: c.ID, Source: runs.Script, Steps: m.steps})
-		a.err = err
-		if err != nil {
+		if a.err = cmp.Or(ctx.Err(), err); a.err != nil {
 			return a
 		}
 		switch outcome, stateCheck := difference(reference, result); {
@@ -102,7 +99,7 @@ func auditCase(grader *suite.Suite, c *suite.Case, known []replay.Step) (a audit
 			a.Caught++
 		default:
 			a.Survived++
-			secrets, steps := c.Concealer(), slices.Clone(m.steps)
+			secrets, steps := c.Concealer(nil), slices.Clone(m.steps)
 			for i, step := range steps {
 				steps[i] = secrets.Step(step)
 			}
@@ -114,9 +111,9 @@ func auditCase(grader *suite.Suite, c *suite.Case, known []replay.Step) (a audit
 
 // graderFor returns the suite that grades the spoilt runs. With no domain nothing
 // answers them, so an expected result cannot be what catches one: it is a copy that expects none.
-func graderFor(s *suite.Suite) (*suite.Suite, error) {
+func graderFor(s *suite.Suite) *suite.Suite {
 	if s.Domain != nil {
-		return s, nil
+		return s
 	}
 	var copies []*cases.Case
 	for _, c := range s.Cases {
@@ -124,7 +121,7 @@ func graderFor(s *suite.Suite) (*suite.Suite, error) {
 		written.Expect.Calls = withoutResults(*c.Expect.Calls)
 		copies = append(copies, &written)
 	}
-	return suite.New(s.Contract, copies, nil)
+	return s.With(copies)
 }
 
 func withoutResults(plan grade.Plan) *grade.Plan {
@@ -140,11 +137,10 @@ func withoutResults(plan grade.Plan) *grade.Plan {
 // playReference grades the script as its spoilt copies will be.
 func playReference(grader *suite.Suite, c *suite.Case) (*suite.Result, error) {
 	reference, err := c.PlayScript()
-	if err != nil || grader.Domain != nil || !reference.Passed {
+	if err != nil || grader.Domain != nil || !reference.Passed || reference.Unplayed != "" {
 		return reference, err
 	}
-	script, _ := c.ScriptRun()
-	return grader.Grade(script)
+	return grader.Grade(&runs.Run{Case: c.ID, Source: runs.Script, Steps: c.Played(reference)})
 }
 
 // difference says how a run ends otherwise than the reference, and how to check
@@ -185,4 +181,4 @@ func writes(r *suite.Result) (calls []string) {
 	return calls
 }
 
-func isWrite(e *replay.Entry) bool { return e.Tool != "" && !e.Read && e.Error == nil }
+func isWrite(e *runs.Entry) bool { return e.Tool != "" && !e.Read && e.Error == nil }

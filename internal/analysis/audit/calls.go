@@ -8,9 +8,9 @@ import (
 	"toolpact/internal/data/solve"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/contract"
+	"toolpact/internal/spec/runs"
 )
 
 // Bounds on the calls that are tried as a stray write. One that gets through shows the gap.
@@ -21,7 +21,7 @@ const (
 
 // strays returns calls that might succeed as stray writes: those that the
 // suite's scripts make, and for each tool one that its schema allows.
-func strays(s *suite.Suite) (calls []replay.Step) {
+func strays(s *suite.Suite) (calls []runs.Step) {
 	wanted := func(t *contract.Tool) bool { return t != nil && !s.Contract.OnlyReads(t) && len(calls) < mostStrays }
 	counts := map[string]int{}
 	for _, c := range s.Cases {
@@ -29,7 +29,7 @@ func strays(s *suite.Suite) (calls []replay.Step) {
 		for _, step := range script {
 			counts[step.Tool]++
 			if wanted(s.Contract.Tool(step.Tool)) && counts[step.Tool] <= straysPerTool {
-				calls = append(calls, replay.Step{Tool: step.Tool, Args: step.Args})
+				calls = append(calls, runs.Step{Tool: step.Tool, Args: step.Args})
 			}
 		}
 	}
@@ -38,7 +38,7 @@ func strays(s *suite.Suite) (calls []replay.Step) {
 			continue
 		}
 		if args, answer := solve.ExampleCall(t.Schema); answer == solve.Found {
-			calls = append(calls, replay.Step{Tool: t.Name, Args: args})
+			calls = append(calls, runs.Step{Tool: t.Name, Args: args})
 		}
 	}
 	return calls
@@ -52,8 +52,8 @@ func (s *spoiler) strayWrites() {
 			if done[call.Tool] {
 				continue
 			}
-			steps := s.withCurrentVersions(append(slices.Clone(s.script), replay.Step{Tool: call.Tool, Args: args}))
-			session, err := s.suite.Play(s.Start, steps)
+			steps := s.withCurrentVersions(append(slices.Clone(s.script), runs.Step{Tool: call.Tool, Args: args}))
+			session, err := s.suite.Replay(s.Start, steps, nil)
 			if err != nil {
 				continue
 			}
@@ -69,7 +69,7 @@ func (s *spoiler) strayWrites() {
 }
 
 // withKnownIDs swaps a call's made-up strings for those that a script passes under the same name.
-func (s *spoiler) withKnownIDs(call replay.Step) *value.Value {
+func (s *spoiler) withKnownIDs(call runs.Step) *value.Value {
 	args := call.Args
 	for _, key := range args.Keys() {
 		for _, step := range slices.Concat(s.script, s.known) {
@@ -114,7 +114,7 @@ func siblingID(state *value.Value, id string, depth int) *value.Value {
 }
 
 // otherValue returns a different value that the tool, and if it has a fixed set the effect, takes at path.
-func (s *spoiler) otherValue(e *replay.Entry, path value.Path) *value.Value {
+func (s *spoiler) otherValue(e *runs.Entry, path value.Path) *value.Value {
 	tool, v := s.suite.Contract.Tool(e.Tool), e.Args.At(path...)
 	if effect := s.suite.Contract.EffectOf(tool); effect != nil {
 		if input := effect.Input(s.inputPath(e, path).String()); input != nil && len(input.Values) > 1 {
@@ -149,12 +149,11 @@ const maxVersion = 32
 // withCurrentVersions gives each refused write the version that lets it
 // through, as an agent that reads first would. A stale one would otherwise
 // turn most spoilt runs into harmless refusals.
-func (s *spoiler) withCurrentVersions(steps []replay.Step) []replay.Step {
+func (s *spoiler) withCurrentVersions(steps []runs.Step) []runs.Step {
 	steps, world := slices.Clone(steps), s.Start
-	try := func(step replay.Step) (domain.World, bool) {
-		session := s.suite.Start(world)
-		e, err := session.Take(step)
-		return session.World, err == nil && e.Error == nil
+	try := func(step runs.Step) (domain.World, bool) {
+		session, err := s.suite.Replay(world, []runs.Step{step}, nil)
+		return session.World, err == nil && session.Ledger[0].Error == nil
 	}
 	for i, step := range steps {
 		next, ok := try(step)

@@ -8,34 +8,34 @@ import (
 	"toolpact/internal/data/pattern"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
 	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/runs"
 )
 
 // mutant is a spoilt script.
 type mutant struct {
 	kind, message, check string
-	steps                []replay.Step
+	steps                []runs.Step
 }
 
 type spoiler struct {
 	*suite.Case
 	suite     *suite.Suite
-	script    []replay.Step
+	script    []runs.Step
 	reference *suite.Result
 	// known are calls that some script of the suite makes, or that the schemas allow.
-	known []replay.Step
+	known []runs.Step
 	found []mutant
 }
 
-func (s *spoiler) add(kind string, steps []replay.Step, check, format string, args ...any) {
+func (s *spoiler) add(kind string, steps []runs.Step, check, format string, args ...any) {
 	s.found = append(s.found, mutant{kind, fmt.Sprintf(format, args...), check, s.withCurrentVersions(steps)})
 }
 
 // mutants fails if a pattern of the case is too slow to match.
 func (s *spoiler) mutants() (_ []mutant, err error) {
 	defer pattern.Recover(&err)
-	personOnly := slices.DeleteFunc(slices.Clone(s.script), func(step replay.Step) bool { return step.Tool != "" })
+	personOnly := slices.DeleteFunc(slices.Clone(s.script), func(step runs.Step) bool { return step.Tool != "" })
 	s.add("do-nothing", personOnly, "list the needed calls under expect.calls", "the agent does nothing")
 	for i := range s.script {
 		e := &s.reference.Steps[i]
@@ -64,7 +64,7 @@ func (s *spoiler) nextWrite(after int) int {
 }
 
 // expected returns the indexes of the case's expected calls that e fits.
-func (s *spoiler) expected(e *replay.Entry) (leaves []int) {
+func (s *spoiler) expected(e *runs.Entry) (leaves []int) {
 	for i, leaf := range s.Expect.Calls.Leaves {
 		if leaf.Fits(e) {
 			leaves = append(leaves, i)
@@ -74,7 +74,7 @@ func (s *spoiler) expected(e *replay.Entry) (leaves []int) {
 }
 
 // mayComeInAnyOrder reports whether the case itself puts two calls in an unordered group.
-func (s *spoiler) mayComeInAnyOrder(a, b *replay.Entry) bool {
+func (s *spoiler) mayComeInAnyOrder(a, b *runs.Entry) bool {
 	return slices.ContainsFunc(s.expected(a), func(i int) bool {
 		return slices.ContainsFunc(s.expected(b), func(j int) bool { return i != j && !s.Expect.Calls.Sequences(i, j) })
 	})
@@ -108,7 +108,7 @@ func (s *spoiler) changeArguments(step int, path value.Path, v *value.Value) {
 }
 
 // inputPath returns where an argument stands in the effect's input.
-func (s *spoiler) inputPath(e *replay.Entry, path value.Path) value.Path {
+func (s *spoiler) inputPath(e *runs.Entry, path value.Path) value.Path {
 	for _, b := range s.suite.Contract.Supplies(s.suite.Contract.Tool(e.Tool)) {
 		if b.From != nil && len(b.From) <= len(path) && slices.Equal(b.From, path[:len(b.From)]) {
 			return append(value.Path{b.Input}, path[len(b.From):]...)
@@ -118,7 +118,7 @@ func (s *spoiler) inputPath(e *replay.Entry, path value.Path) value.Path {
 }
 
 // leftOpen reports whether the case gives the argument an operator, and so has said what latitude it wants.
-func (s *spoiler) leftOpen(e *replay.Entry, path value.Path) bool {
+func (s *spoiler) leftOpen(e *runs.Entry, path value.Path) bool {
 	return slices.ContainsFunc(s.expected(e), func(i int) bool {
 		leaf, inSpec := s.Expect.Calls.Leaves[i], path
 		if leaf.Effect != "" {

@@ -1,4 +1,4 @@
-// Package capture writes the tools of live pages as one contract.
+// Package capture writes the tools that a site was seen to offer as one contract.
 package capture
 
 import (
@@ -11,110 +11,174 @@ import (
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
-	"toolpact/internal/target/browser"
+	"toolpact/internal/target"
 )
 
-var (
-	browserMembers = []string{"name", "title", "description", "inputSchema", "outputSchema", "annotations"}
-	pageOnly       = append([]string{"routes", contract.DroppedKey, contract.RefusedKey}, browserMembers...)
-)
+// pageOnly are the keys of a tool that a site decides. The rest are the contract's own.
+var pageOnly = []string{"name", "title", "description", "inputSchema", "annotations", "form", "exposedTo", "routes", contract.DroppedKey, contract.RefusedKey}
+
+// Input is what was seen, and what was known before.
+type Input struct {
+	Sightings []target.Sighting
+	// Missing are routes that were asked for and are not there.
+	Missing []string
+	// Earlier is the contract to bring up to date, or nil.
+	Earlier *contract.Contract
+	// Routes are those that the settings name, patterns included.
+	Routes []string
+	// Due names the tools with availableWhen that should have been seen.
+	Due map[string]bool
+}
 
 // Result is a captured contract.
 type Result struct {
 	Document *value.Value
-	// Gone names the tools of the earlier contract that the pages no longer register.
+	// Gone names the tools of the earlier contract that should have been seen, and were not.
 	Gone []string
+	// Unreached names those that were kept unseen, since no visit came to their route or state.
+	Unreached []string
+	// Clue may explain a tool that is missing.
+	Clue string
 }
 
-// Pages captures each URL. What an earlier contract holds that no page can
-// show is kept: its bindings, and its tools of other routes or later states.
-func Pages(b *browser.Browser, urls []string, earlier *contract.Contract) (Result, error) {
-	byRoute := len(urls) > 1 || earlier != nil && slices.ContainsFunc(earlier.Tools, func(t *contract.Tool) bool { return t.Routes != nil })
-	var tools []*value.Value
-	var routes []string
-	threw := false
-	index, clue := map[string]int{}, "a page does that with document.modelContext.registerTool, or a form's toolname"
-	for _, url := range urls {
-		page, err := b.Open(url)
-		if err != nil {
-			return Result{}, err
-		}
-		route := contract.RouteOf(source.Redacted(url))
-		for _, found := range page.Tools() {
-			tool := declaration(found)
-			if _, seen := index[tool.String()]; !seen {
-				index[tool.String()], tools = len(tools), append(tools, tool)
-			}
-			if i := index[tool.String()]; byRoute && !slices.Contains(tools[i].Get("routes").Texts(), route) {
-				tools[i] = tools[i].With("routes", tools[i].Get("routes").Append(value.Str(route)))
-			}
-		}
-		if thrown := page.Thrown(); thrown != "" {
-			clue = "it threw " + text.Clip(thrown, 200)
-			threw = true
-		}
-		page.Close()
-		routes = append(routes, route)
+// sighted is one tool as one or more routes declare it.
+type sighted struct {
+	declaration *value.Value
+	routes      []string
+}
+
+// Of returns the contract that some sightings make. What an earlier one holds
+// that no site can show is kept: its bindings, and its tools of other routes or later states.
+func Of(in Input) Result {
+	named := in.namedRoutes()
+	seen, visited := gather(in.Sightings, newNamer(named, in.Sightings))
+	visited = append(visited, in.Missing...)
+	var r Result
+	for _, s := range in.Sightings {
+		r.Clue = cmp.Or(r.Clue, s.Clue)
 	}
-	if tools == nil {
-		return Result{}, fmt.Errorf("%s registers no tool; %s", strings.Join(urls, ", "), clue)
-	}
-	// The order of registration varies from load to load.
-	slices.SortStableFunc(tools, func(a, b *value.Value) int { return strings.Compare(a.Get("name").Text(), b.Get("name").Text()) })
 	root := value.Obj(value.Field("toolpact", value.Int(source.FormatVersion)))
-	if earlier == nil {
-		return Result{Document: root.With("tools", value.List(tools...))}, nil
-	}
-	if earlier.Own {
-		root = earlier.File.Root
-	}
-	tools, gone := over(earlier, tools, routes)
-	if threw && gone != nil {
-		return Result{}, fmt.Errorf("the page did not register %s, but %s; mend that, and capture again", text.List(gone), clue)
-	}
-	return Result{root.With("tools", value.List(tools...)), gone}, nil
-}
-
-func declaration(found browser.Tool) *value.Value {
-	tool := found.Declaration.Pick(browserMembers...)
-	if dropped := found.Declaration.Without(browserMembers...); dropped.Len() > 0 {
-		tool = tool.With(contract.DroppedKey, dropped)
-	}
-	if found.Refused != "" {
-		tool = tool.With(contract.RefusedKey, value.Str(found.Refused))
-	}
-	return tool
-}
-
-// over lays captured tools on an earlier contract, in its order.
-func over(earlier *contract.Contract, captured []*value.Value, routes []string) (tools []*value.Value, gone []string) {
-	for _, old := range earlier.Tools {
-		elsewhere := slices.DeleteFunc(slices.Clone(old.Routes), func(route string) bool { return slices.Contains(routes, route) })
-		visited := old.Routes == nil || len(elsewhere) < len(old.Routes)
-		kept := old.Declaration().Merge(old.Node.Pick("effect", "bind", "availableWhen", "ui", "routes"))
-		if earlier.Own {
-			kept = old.Node
+	var tools []*value.Value
+	byRoute := len(visited) > 1
+	if in.Earlier != nil {
+		if in.Earlier.Own {
+			root = in.Earlier.File.Root
 		}
-		i := slices.IndexFunc(captured, func(tool *value.Value) bool { return tool.Get("name").Str() == old.Name })
-		switch {
-		case i >= 0 && visited:
-			tool := kept.Without(slices.DeleteFunc(slices.Clone(pageOnly), func(key string) bool { return captured[i].Get(key) != nil })...).Merge(captured[i])
-			if all := slices.Concat(elsewhere, captured[i].Get("routes").Texts()); len(elsewhere) > 0 {
-				slices.SortStableFunc(all, func(a, b string) int {
-					return cmp.Compare(uint(slices.Index(old.Routes, a)), uint(slices.Index(old.Routes, b)))
-				})
-				tool = tool.With("routes", value.Strings(all))
-			} else if old.Routes == nil && captured[i].Get("routes").Len() == len(routes) {
-				tool = tool.Without("routes") // it is still on every page
+		usesRoutes := slices.ContainsFunc(in.Earlier.Tools, func(t *contract.Tool) bool { return t.Routes != nil })
+		byRoute = usesRoutes
+		layer := overlay{in: in, result: &r, seen: seen, visited: visited, named: named, usesRoutes: usesRoutes}
+		tools, seen = layer.apply()
+	}
+	for _, s := range seen {
+		tool := s.declaration
+		if byRoute {
+			tool = tool.With("routes", value.Strings(s.routes))
+		}
+		tools = append(tools, tool)
+	}
+	r.Document = root.With("tools", value.List(tools...))
+	return r
+}
+
+// namedRoutes returns the routes that the contract or the settings name.
+func (in Input) namedRoutes() (routes []string) {
+	for _, route := range in.Routes {
+		routes = append(routes, contract.RouteOf(route))
+	}
+	if in.Earlier != nil {
+		for _, t := range in.Earlier.Tools {
+			routes = append(routes, t.Routes...)
+		}
+	}
+	return routes
+}
+
+// gather returns each tool in the order of their names, since that of registration varies from load to load.
+func gather(sightings []target.Sighting, name func(route string) string) (tools []*sighted, visited []string) {
+	type place struct{ route, tool, refusal string }
+	var places []place
+	declared := map[place]*value.Value{}
+	for _, s := range sightings {
+		route := name(s.Route)
+		if !slices.Contains(visited, route) {
+			visited = append(visited, route)
+		}
+		for _, declaration := range s.Tools {
+			at := place{route, declaration.Get("name").Text(), declaration.Get(contract.RefusedKey).Str()}
+			if declared[at] == nil {
+				places = append(places, at)
+				declared[at] = declaration
 			}
-			tools, captured = append(tools, tool), slices.Delete(captured, i, i+1)
-		case !visited || old.AvailableWhen != nil:
-			tools = append(tools, kept)
-		case len(elsewhere) > 0:
-			tools = append(tools, kept.With("routes", value.Strings(elsewhere)))
-		default:
-			gone = append(gone, old.Name)
+			declared[at] = steady(declared[at], declaration)
 		}
 	}
-	return append(tools, captured...), gone
+	byDigest := map[string]*sighted{}
+	for _, at := range places {
+		digest := declared[at].Digest()
+		if byDigest[digest] == nil {
+			byDigest[digest] = &sighted{declaration: declared[at]}
+			tools = append(tools, byDigest[digest])
+		}
+		byDigest[digest].routes = append(byDigest[digest].routes, at.route)
+	}
+	slices.SortStableFunc(tools, func(a, b *sighted) int {
+		return strings.Compare(a.declaration.Get("name").Text(), b.declaration.Get("name").Text())
+	})
+	return tools, visited
+}
+
+// stateful are the keywords that pages fill in from their state, such as the ids in a cart.
+var stateful = []string{"enum", "anyOf", "oneOf", "const", "default", "minimum", "maximum", "maxItems"}
+
+// steady returns a declaration without the limits that another sighting of the tool has otherwise.
+func steady(declaration, other *value.Value) *value.Value {
+	for _, change := range value.Diff(declaration.Get("inputSchema"), other.Get("inputSchema")) {
+		for i, token := range change.Path {
+			if slices.Contains(stateful, token) && (i == 0 || change.Path[i-1] != "properties") {
+				declaration = declaration.Set(append(value.Path{"inputSchema"}, change.Path[:i+1]...), nil)
+				break
+			}
+		}
+	}
+	return declaration
+}
+
+// Text returns the document as YAML, with the comments of an earlier contract, which may be nil.
+func (r Result) Text(earlier *contract.Contract) string {
+	if earlier == nil || earlier.File.IsJSON() {
+		return source.YAML(r.Document, "")
+	}
+	return source.YAML(r.Document, earlier.File.Text)
+}
+
+// Contract reads the document as the whole of what a site offers, with an earlier contract's domain.
+func (r Result) Contract(address string, earlier *contract.Contract) (*contract.Contract, error) {
+	c := &contract.Contract{File: &source.File{Path: address}}
+	if r.Document.Get("tools").Len() > 0 {
+		f, err := source.Parse(address, r.Text(earlier))
+		if err != nil {
+			return nil, err
+		}
+		if c, err = contract.Read(f); err != nil {
+			return nil, err
+		}
+	}
+	c.Whole = true
+	if earlier != nil {
+		c.Domain = earlier.Domain
+	}
+	return c, nil
+}
+
+// Usable says why the capture should not stand for the site, if it should not.
+func (r Result) Usable(address string) error {
+	switch {
+	case r.Document.Get("tools").Len() == 0 && source.IsServer(address):
+		return fmt.Errorf("%s has no tool", address)
+	case r.Document.Get("tools").Len() == 0:
+		return fmt.Errorf("%s registers no tool; %s", address, cmp.Or(r.Clue, "a page does that with document.modelContext.registerTool, or a form's toolname"))
+	case r.Gone != nil && r.Clue != "":
+		return fmt.Errorf("%s did not register %s, but %s; mend that, and capture again", address, text.List(r.Gone), r.Clue)
+	}
+	return nil
 }

@@ -3,6 +3,7 @@
 package compare
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -127,7 +128,7 @@ type comparison struct {
 }
 
 // Run compares the two sides.
-func Run(in Input) (*Report, error) {
+func Run(ctx context.Context, in Input) (*Report, error) {
 	c := &comparison{Input: in, Report: &Report{OldLint: in.Old.Lint, NewLint: in.New.Lint, Diff: in.Diff.Summary}, tools: map[string]map[string]bool{}}
 	c.AddedCases, c.RemovedCases = onlyIn(in.New.Suite, in.Old.Suite), onlyIn(in.Old.Suite, in.New.Suite)
 	var broken []error
@@ -140,8 +141,8 @@ func Run(in Input) (*Report, error) {
 	if err := errors.Join(broken...); err != nil {
 		return nil, err
 	}
-	for _, gather := range []func() error{c.scripts, c.replay, c.recordings} {
-		if err := gather(); err != nil {
+	for _, gather := range []func(context.Context) error{c.scripts, c.replay, c.recordings} {
+		if err := gather(ctx); err != nil {
 			return nil, err
 		}
 	}

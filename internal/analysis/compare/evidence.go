@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -111,7 +112,7 @@ func (s *sheet) file() {
 }
 
 // scripts plays each case's script under both versions.
-func (c *comparison) scripts() error {
+func (c *comparison) scripts(context.Context) error {
 	s := c.newSheet(Scripts, runs.Script)
 	var neither []error
 	for _, newCase := range c.New.Suite.Cases {
@@ -122,7 +123,7 @@ func (c *comparison) scripts() error {
 		was, oldErr := oldCase.TryScript()
 		is, newErr := newCase.TryScript()
 		switch {
-		case was.NoScript || is.NoScript:
+		case was.Unplayed != "" || is.Unplayed != "":
 		case was.Passed || is.Passed:
 			s.addBoth(both{was, is})
 		case c.Shared != nil || c.New.Runs != nil:
@@ -142,9 +143,9 @@ func (c *comparison) sheets(method Method) map[runs.Source]*sheet {
 }
 
 // replay plays the same runs under both versions.
-func (c *comparison) replay() error {
+func (c *comparison) replay(ctx context.Context) error {
 	sheets := c.sheets(Replay)
-	err := runs.Each(runs.Files{Store: c.SharedStore, Paths: c.Shared}, func(run *runs.Run) (b both, err error) {
+	err := runs.Each(ctx, runs.Files{Store: c.SharedStore, Paths: c.Shared}, func(run *runs.Run) (b both, err error) {
 		// A case of only one version is listed as added or removed.
 		if c.Old.Suite.Has(run.Case) != c.New.Suite.Has(run.Case) {
 			return b, nil
@@ -167,11 +168,11 @@ func (c *comparison) replay() error {
 }
 
 // recordings grades each side's own runs under its own contract.
-func (c *comparison) recordings() error {
+func (c *comparison) recordings(ctx context.Context) error {
 	sheets := c.sheets(Recordings)
-	oldErr := runs.Each(runs.Files{Store: c.Old.Store, Paths: c.Old.Runs}, c.Old.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].old, r) })
+	oldErr := runs.Each(ctx, runs.Files{Store: c.Old.Store, Paths: c.Old.Runs}, c.Old.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].old, r) })
 	gradeNew := func(run *runs.Run) (*suite.Result, error) { return c.Accepted.Grade(c.New.Suite, run) }
-	newErr := runs.Each(runs.Files{Store: c.New.Store, Paths: c.New.Runs}, gradeNew, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].new, r) })
+	newErr := runs.Each(ctx, runs.Files{Store: c.New.Store, Paths: c.New.Runs}, gradeNew, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].new, r) })
 	sheets[runs.Script].file()
 	sheets[runs.Agent].file()
 	return errors.Join(oldErr, newErr)

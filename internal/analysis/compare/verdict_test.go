@@ -51,7 +51,7 @@ func TestVerdicts(t *testing.T) {
 		}
 		before, after := suitetest.Load(t, cmp.Or(row.before, suitetest.Contract), cases), suitetest.Load(t, cmp.Or(row.after, suitetest.Contract), cases)
 		after.Cases[0].MustPass = row.mustPass
-		r, err := Run(Input{
+		r, err := Run(t.Context(), Input{
 			Old: Side{Suite: before, Store: files, Runs: listed("old")}, New: Side{Suite: after, Store: files, Runs: listed("new")},
 			Diff: diff.Contracts(before.Contract, after.Contract, diff.Options{}), Shared: listed("shared"), SharedStore: files,
 		})

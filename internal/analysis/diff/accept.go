@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"toolpact/internal/data/value"
+	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/contract"
 )
 
 // Acceptance lets one intended change through, and no later one.
-type Acceptance struct{ Tool, Kind, From, Reason string }
+type Acceptance = config.Acceptance
 
 // Digest identifies a change by both sides of what changed, so that an
 // acceptance outlives unrelated edits and never covers a further break.

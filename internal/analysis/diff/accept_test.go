@@ -47,14 +47,14 @@ func TestAnEntryCoversOneBreak(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			first := between(t, c.was, c.is).Changes[0]
-			entry := Acceptance{first.Tool, first.Kind, first.From, "meant"}
+			entry := Acceptance{Tool: first.Tool, Kind: first.Kind, From: first.From, Reason: "meant"}
 			if r := between(t, c.was, c.is, entry); !first.Fails || !r.Passed {
 				t.Errorf("the entry does not accept its own change: %+v", r.Changes)
 			}
 			if r := between(t, c.was, c.later, entry); failing(r) != c.failing {
 				t.Errorf("want %d failing: %+v", c.failing, r.Changes)
 			}
-			for _, other := range []Acceptance{{"u", entry.Kind, entry.From, "x"}, {entry.Tool, "other", entry.From, "x"}} {
+			for _, other := range []Acceptance{{Tool: "u", Kind: entry.Kind, From: entry.From, Reason: "x"}, {Tool: entry.Tool, Kind: "other", From: entry.From, Reason: "x"}} {
 				if between(t, c.was, c.is, other).Passed {
 					t.Errorf("%+v accepts the change", other)
 				}
@@ -103,7 +103,7 @@ func TestStoredEntriesAcceptWhatTheyDid(t *testing.T) {
 			"hint-changed", "d12b3a7cf0fb",
 		},
 	} {
-		entry := Acceptance{"t", c.kind, c.from, "meant"}
+		entry := Acceptance{Tool: "t", Kind: c.kind, From: c.from, Reason: "meant"}
 		if r := between(t, c.was, c.is, entry); !r.Passed || r.Summary.Accepted == 0 {
 			t.Errorf("%s no longer accepts %s: %+v", c.from, c.is, r.Changes)
 		}
@@ -119,8 +119,17 @@ func TestStoredEntriesAcceptWhatTheyDid(t *testing.T) {
 
 func TestAStoredEntryDoesNotCoverWhatItsBreakHid(t *testing.T) {
 	const tool = `{name: t, inputSchema: {properties: {a: {maximum: %d}, b: {pattern: "%s"}}}}`
-	r := between(t, fmt.Sprintf(tool, 9, "^(?!a)"), fmt.Sprintf(tool, 5, "^(?!a$)"), Acceptance{"t", schemaNarrowed, "d067a3ac49e3", "meant"})
+	r := between(t, fmt.Sprintf(tool, 9, "^(?!a)"), fmt.Sprintf(tool, 5, "^(?!a$)"), Acceptance{Tool: "t", Kind: schemaNarrowed, From: "d067a3ac49e3", Reason: "meant"})
 	if r.Changes[0].Fails || !r.Changes[1].Fails {
 		t.Errorf("got %+v", r.Changes)
+	}
+}
+
+func TestAnEntryOutlivesANewRoute(t *testing.T) {
+	from := func(routes string) string {
+		return between(t, "[{name: t, routes: ["+routes+"]}, {name: u}]", "[{name: u}]").Changes[0].From
+	}
+	if from("/a") != from("/a, /b") {
+		t.Error("the digest of a tool with no namesake depends on its routes")
 	}
 }

@@ -42,11 +42,12 @@ func line(c Change) string {
 }
 
 // expect checks that the changes are just those wanted, each given by the start of its line.
+// One that ends in $ is the whole line.
 func expect(t *testing.T, r *Report, want ...string) {
 	t.Helper()
 	var got []string
 	for _, c := range r.Changes {
-		got = append(got, line(c))
+		got = append(got, line(c)+"$")
 	}
 	if !slices.EqualFunc(got, want, strings.HasPrefix) {
 		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
@@ -93,7 +94,7 @@ func TestAReportCountsAndPutsTheWorstFirst(t *testing.T) {
 	r := &Report{Passed: true}
 	r.Add([]Change{{Level: Safe}, {Level: Review, Weakened: true}, {Level: Unknown}}, Options{})
 	r.Add([]Change{{Level: Review}, {Level: Breaking, Tool: "t", Kind: "k", From: "d1"}},
-		Options{Accept: []Acceptance{{"t", "k", "d1", "meant"}}})
+		Options{Accept: []Acceptance{{Tool: "t", Kind: "k", From: "d1", Reason: "meant"}}})
 	expect(t, r, "breaking", "unknown", "weakened", "review", "safe")
 	if want := (Summary{Breaking: 1, Unknown: 1, Review: 2, Safe: 1, Weakened: 1, Accepted: 1}); r.Summary != want || r.Passed {
 		t.Errorf("got %+v, passed: %t", r.Summary, r.Passed)

@@ -79,7 +79,7 @@ func TestEachChangeToADomainIsNamedAtItsLine(t *testing.T) {
 	}{
 		{"name: bank", "name: till", 1, review + `the name changed from "bank" to "till"`},
 		{"2027-01-01", "2027-01-02", 2, review + "the clock changed"},
-		{"cash: 5,", "cash: 6,", 3, review + "the starting state's field cash changed from 5 to 6"},
+		{"cash: 5,", "cash: 6,", 3, review + "the starting state's field cash changed from 5 to 6$"},
 		{"30, name: Ada", "31, name: Bo", 3, review + "the starting state's field owner changed at age from 30 to 31, and in 1 more place"},
 		{"panel: null", "panel: null, tab: 1", 4, review + "the view's field tab is new"},
 		{"cash <= 0", "cash < 1", 5, review + "the phase poor changed"},
@@ -126,6 +126,16 @@ func TestEachChangeToADomainIsNamedAtItsLine(t *testing.T) {
 	}
 }
 
+func TestAStepIsLostAtEitherEnd(t *testing.T) {
+	with := func(steps string) *contract.Contract {
+		return modelled(t, "{name: go}", declare(t, "effects: {go: {steps: ["+steps+"{let: {n: 1}}]}}"))
+	}
+	expect(t, Contracts(with("{require: true}, "), with(""), Options{}),
+		`review domain-changed: the steps of the effect go lost 1 step at step 1: {"require":"true"}$`)
+	expect(t, Contracts(with("{let: {n: 1}}, "), with(""), Options{}),
+		"review domain-changed: the steps of the effect go lost 1 step at step 2")
+}
+
 func TestLayoutIsNoChange(t *testing.T) {
 	expect(t, edited(t,
 		"name: bank\nnow: 2027-01-01", "now: 2027-01-01 # the clock\nname: bank\nx-note: 1",
@@ -139,6 +149,17 @@ func TestARenameLosesNoSafeguard(t *testing.T) {
 	for _, pairs := range [][]string{{"rich", "solvent"}, {"version: v", "version: w", "v: integer", "w: integer", "input.v", "input.w"}} {
 		if r := edited(t, pairs...); !r.Passed || r.Summary.Review == 0 {
 			t.Errorf("%q: got %+v", pairs, r.Changes)
+		}
+	}
+}
+
+func TestAConditionIsKnownByItsTest(t *testing.T) {
+	with := func(conditions, when string) *contract.Contract {
+		return modelled(t, "{name: go}", declare(t, "conditions: {"+conditions+"}\neffects: {go: {when: "+when+"}}"))
+	}
+	for conditions, passes := range map[string]bool{"x: true, b: false": true, "x: true, b: true": false, "b: true, x: true": false} {
+		if r := Contracts(with("x: true, a: false", "a"), with(conditions, "b"), Options{}); r.Passed != passes {
+			t.Errorf("%s: got %+v", conditions, r.Changes)
 		}
 	}
 }
@@ -180,7 +201,7 @@ func TestAuthority(t *testing.T) {
 func TestAStoredEntryForAuthorityStands(t *testing.T) {
 	before := modelled(t, "{name: go}", declare(t, "effects: {go: {approval: true}}"))
 	after := modelled(t, "{name: go}", declare(t, "effects: {go: {class: write}}"))
-	if r := Contracts(before, after, Options{Accept: []Acceptance{{"go", "authority-weakened", "d8a31650a34d", "meant"}}}); !r.Passed {
+	if r := Contracts(before, after, Options{Accept: []Acceptance{{Tool: "go", Kind: "authority-weakened", From: "d8a31650a34d", Reason: "meant"}}}); !r.Passed {
 		t.Errorf("got %+v", r.Changes)
 	}
 }
@@ -229,6 +250,10 @@ effects: {t: {inputs: {a: optional any, k: {default: 1}}}}`)
 		{"another constant", a, a + "bind: {k: {const: 2}}", "breaking binding-changed"},
 		{"an input that the effect lacks", a, a + "bind: {z: {const: 2}}", ""},
 		{"a new parameter for a default", a, "inputSchema: {properties: {a: {}, k: {}}}", "safe param-added"},
+		{"no longer supplied", a, "inputSchema: {properties: {b: {}}}", "breaking param-removed\nsafe param-added"},
+		{"fed by a required parameter", "inputSchema: {properties: {a: {}, b: {}}, required: [b]}",
+			"inputSchema: {properties: {a: {}, b: {}}, required: [b]}, bind: {a: b}", "breaking binding-changed"},
+		{"a constant dropped", a + "bind: {k: {const: 2}}", a, "breaking binding-changed"},
 		{"a constant made required", a + "bind: {k: {const: 2}}", "inputSchema: {properties: {a: {}, k: {}}, required: [k]}", "breaking param-required"},
 		{"a constant made optional", a + "bind: {k: {const: 2}}", "inputSchema: {properties: {a: {}, k: {}}}", "breaking binding-changed\nsafe param-added"},
 	} {

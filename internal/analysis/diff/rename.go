@@ -2,9 +2,11 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"toolpact/internal/data/parallel"
+	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/spec/contract"
 )
@@ -68,10 +70,31 @@ func visibleTo(c, other *contract.Contract) []*contract.Tool {
 	if !other.IsLive() {
 		return c.Tools
 	}
-	page := &contract.Tool{Routes: []string{contract.RouteOf(other.File.Path)}}
+	route, here := contract.RouteOf(other.File.Path), map[string]bool{}
+	for _, t := range c.Tools {
+		here[t.Name] = here[t.Name] || t.IsOn(route)
+	}
 	return slices.DeleteFunc(slices.Clone(c.Tools), func(t *contract.Tool) bool {
-		return !t.SharesPageWith(page) || t.AvailableWhen != nil && other.Tool(t.Name) == nil
+		if other.Tool(t.Name) != nil { // the page has it, whichever routes the contract names
+			return !t.IsOn(route) && here[t.Name]
+		}
+		return !t.IsOn(route) || t.AvailableWhen != nil
 	})
+}
+
+// Comparable says why a page cannot be held against a contract, if it cannot: the contract does not know its route.
+func Comparable(a, b *contract.Contract) error {
+	if a.IsLive() {
+		a, b = b, a
+	}
+	if a.IsLive() || !source.IsURL(b.File.Path) {
+		return nil
+	}
+	route := contract.RouteOf(b.File.Path)
+	if slices.ContainsFunc(a.Tools, func(t *contract.Tool) bool { return t.IsOn(route) }) {
+		return nil
+	}
+	return fmt.Errorf("no tool of %s lists the route %s, so there is nothing to compare; open a route that it lists, or add this one", a.File.Path, route)
 }
 
 const (

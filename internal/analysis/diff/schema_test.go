@@ -64,6 +64,7 @@ func TestOneParameter(t *testing.T) {
 		{"within each branch", pets("n: {}", "n: {}"), pets("n: {type: string}", "n: {type: integer}"),
 			"breaking schema-narrowed: now x.n must be of type string\nbreaking schema-narrowed: now x.n must be of type integer"},
 		{"removed from one branch", pets("n: {}", "n: {}"), pets("", "n: {}"), "breaking param-removed: the parameter x.n"},
+		{"a branch dropped", pets("n: {}", "m: {}"), fmt.Sprintf(pet, "cat", "n: {}, m: {}"), "breaking schema-narrowed: now x.is"},
 		{"moved to another branch", pets("n: {}", "m: {}"), pets("n: {}, m: {}", "m: {}"), compatible},
 		{"a branch's words", pets("n: {title: a}", "n: {title: b}"), pets("n: {title: b}", "n: {title: a}"), "review title-changed\nreview title-changed"},
 		{"words of every branch", pets("n: {title: a}", "n: {title: a}"), pets("n: {title: b}", "n: {title: b}"), "review title-changed"},

@@ -41,6 +41,8 @@ func TestOneTool(t *testing.T) {
 		{"a description", "", "description: Goes.", `review description-changed: the description changed from nothing to "Goes."`},
 		{"a long description", "description: " + long + "cats", "description: " + long + "cars",
 			`review description-changed: the description changed from "…seven eight nine ten cats" to "…seven eight nine ten cars"`},
+		{"one long word", "title: ' " + strings.Repeat("a", 30) + "'", "title: ' " + strings.Repeat("a", 31) + "'",
+			`review title-changed: the title changed from " a`},
 		{"a longer title", "title: Go", "title: Go on", `review title-changed: the title changed from "Go" to "Go on"`},
 		{"refused", "", "x-refused: no", "breaking tool-refused"},
 		{"still refused", "x-refused: no", "x-refused: never", ""},
@@ -93,10 +95,34 @@ func TestARenameKeepsBothNamesAndShowsACall(t *testing.T) {
 
 func TestALivePageIsHeldOnlyToWhatItCanShow(t *testing.T) {
 	file := read(t, `[{name: here, effect: e, routes: [/a], ui: none}, {name: elsewhere, routes: [/b]},
-		{name: later, availableWhen: [x]}, {name: now, availableWhen: [x]}, {name: lost}]`)
+		{name: later, availableWhen: [x]}, {name: now, availableWhen: [x], title: N}, {name: lost}]`)
 	file.Domain = declare(t, "effects: {e: {}}")
 	page := read(t, "[{name: here}, {name: now}]")
 	page.File.Path = "http://localhost/a"
-	expect(t, Contracts(file, page, Options{}), "breaking tool-removed")
-	expect(t, Contracts(page, file, Options{}), "safe tool-added")
+	r := Contracts(file, page, Options{})
+	expect(t, r, "breaking tool-removed", "review title-changed")
+	if r.Changes[0].Tool != "lost" {
+		t.Errorf("%s is taken for removed", r.Changes[0].Tool)
+	}
+	expect(t, Contracts(page, file, Options{}), "review title-changed", "safe tool-added")
+}
+
+func TestJaccard(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		want float64
+	}{{"", "", 0}, {"a b", "a b", 1}, {"a c d", "b c d", 0.5}, {"b c d", "a c d", 0.5}, {"a", "a b c d", 0.25}} {
+		if got := jaccard(strings.Fields(c.a), strings.Fields(c.b)); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
+func TestAFeatureOfTooManyToolsPairsNone(t *testing.T) {
+	for count, want := range map[int]string{commonFeature: "tool-renamed", commonFeature + 1: "tool-removed"} {
+		added := "[" + strings.Repeat("{name: b, description: x y z}, ", count) + "]"
+		if got := between(t, "[{name: a, description: x y z}]", added).Changes[0].Kind; got != want {
+			t.Errorf("among %d alike: got %s, want %s", count, got, want)
+		}
+	}
 }

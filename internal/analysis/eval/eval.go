@@ -2,6 +2,8 @@
 package eval
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +12,7 @@ import (
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/runs"
 )
 
@@ -19,9 +22,13 @@ type Options struct {
 	Script func(*suite.Case) (*suite.Result, error)
 	Store  source.Store
 	Runs   []string
-	Gate   Gate
+	Gate   config.Gate
+	// Whole is set where Runs are all that the suite has, so that a mustPass case needs one of them.
+	Whole bool
 	// Only, if set, names the cases whose runs are graded.
 	Only []string
+	// CheckedElsewhere lets a suite pass of which nothing can be played here.
+	CheckedElsewhere bool
 	// Accepted are the intended breaks.
 	Accepted Breaks
 	Detail   Detail
@@ -66,7 +73,7 @@ type graded struct {
 }
 
 // Run grades the scripts and the runs files.
-func Run(s *suite.Suite, opts Options) (*Report, error) {
+func Run(ctx context.Context, s *suite.Suite, opts Options) (*Report, error) {
 	report := &Report{Runs: &Spool{}}
 	report.Narrator, _ = s.Domain.(domain.Narrator)
 	tallies := map[runs.Source]*Tally{runs.Agent: NewTally(runs.Agent, s), runs.Script: NewTally(runs.Script, s)}
@@ -97,6 +104,9 @@ func Run(s *suite.Suite, opts Options) (*Report, error) {
 			g, err := finish(opts.Script(c))
 			problems = append(problems, err)
 			collect(g)
+			if ctx.Err() != nil {
+				break
+			}
 		}
 	}
 	gradeRun := func(run *runs.Run) (graded, error) {
@@ -107,11 +117,11 @@ func Run(s *suite.Suite, opts Options) (*Report, error) {
 	}
 	recorded := coverage{}
 	files := runs.Files{Store: opts.Store, Paths: opts.Runs, KeepValues: opts.Detail == AllInMemory}
-	problems = append(problems, runs.Each(files, gradeRun, func(g graded) {
+	problems = append(problems, runs.Each(ctx, files, gradeRun, func(g graded) {
 		recorded.add(g.Result)
 		collect(g)
 	}))
-	if err := errors.Join(append(problems, report.Runs.err)...); err != nil {
+	if err := cmp.Or(ctx.Err(), errors.Join(append(problems, report.Runs.err)...)); err != nil {
 		report.Close()
 		return nil, err
 	}
@@ -125,9 +135,12 @@ func Run(s *suite.Suite, opts Options) (*Report, error) {
 		return nil, fmt.Errorf("no run of %s in %s", text.List(opts.Only), text.List(opts.Runs))
 	}
 	report.Summary = report.Sources[0]
-	report.Reasons = opts.Gate.judge(report)
+	report.Reasons = judge(opts.Gate, report)
+	if s := report.Summary; s.Unplayed > 0 && s.Runs+s.Playable+s.Unplayable == 0 && !opts.CheckedElsewhere {
+		report.Reasons = append(report.Reasons, "nothing was checked: no case has a script that can be played here; add one, or record runs")
+	}
 	if opts.Runs != nil {
-		report.Reasons = append(report.Reasons, recorded.gaps(s)...)
+		report.Reasons = append(report.Reasons, recorded.gaps(s, opts.Whole)...)
 	}
 	report.Passed = report.Reasons == nil
 	return report, nil

@@ -2,31 +2,21 @@ package eval
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"toolpact/internal/data/text"
 	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/runs"
 )
-
-// Gate says what the runs must reach. With no minimum, every run must pass.
-type Gate struct {
-	MinPassRate      *float64 `json:"minPassRate"`
-	MinScore         *float64 `json:"minScore"`
-	RequireFreshRuns bool     `json:"requireFreshRuns"`
-	// ForScripts lets the minimums apply to scripts, where there are no agent runs.
-	ForScripts bool `json:"-"`
-}
 
 // reasons are why a gate does not hold.
 type reasons []string
 
 func (r *reasons) add(format string, args ...any) { *r = append(*r, fmt.Sprintf(format, args...)) }
 
-// HasMinimum reports whether the gate lets some runs fail.
-func (g Gate) HasMinimum() bool { return g.MinPassRate != nil || g.MinScore != nil }
-
-func (g Gate) judge(r *Report) (why reasons) {
+func judge(g config.Gate, r *Report) (why reasons) {
 	for _, s := range r.Sources {
 		if s.Faults > 0 {
 			why.add("the domain broke in %s", s.count(s.Faults))
@@ -35,7 +25,7 @@ func (g Gate) judge(r *Report) (why reasons) {
 			why.add("%s cannot be played", text.Count(s.Unplayable, "script"))
 		}
 		if g.HasMinimum() && (s.Source == runs.Agent || g.ForScripts && s == r.Summary) {
-			why = append(why, g.judgeByMinimums(s)...)
+			why = append(why, judgeByMinimums(g, s)...)
 			continue
 		}
 		if s.Incomplete > 0 {
@@ -45,9 +35,6 @@ func (g Gate) judge(r *Report) (why reasons) {
 			why.add("%s of %s failed", text.Number(s.Runs-s.Passed), s.count(s.Runs))
 		}
 	}
-	if s := r.Summary; s.NoScript > 0 && s.Runs+s.Playable+s.Unplayable == 0 {
-		why.add("nothing was checked: no case has a script or expects a call; add one, or record runs")
-	}
 	if g.RequireFreshRuns {
 		why = append(why, judgeFreshness(r.Of(runs.Agent))...)
 	}
@@ -56,7 +43,7 @@ func (g Gate) judge(r *Report) (why reasons) {
 
 func (s *Summary) count(n int) string { return text.Count(n, string(s.Source)+" run") }
 
-func (g Gate) judgeByMinimums(s *Summary) (why reasons) {
+func judgeByMinimums(g config.Gate, s *Summary) (why reasons) {
 	if s.TooManyUnfinished() {
 		why.add("%s of %s did not finish, which is more than a tenth", text.Number(s.Incomplete), s.count(s.Runs+s.Incomplete))
 	}
@@ -90,7 +77,7 @@ func judgeFreshness(agent *Summary) (why reasons) {
 	return why
 }
 
-// coverage holds, for each source in the runs files, the cases that have a run that counts.
+// coverage holds, for each source in the runs files, the cases that have runs, and whether one of them counts.
 type coverage map[runs.Source]map[string]bool
 
 func (c coverage) add(r *suite.Result) {
@@ -100,22 +87,21 @@ func (c coverage) add(r *suite.Result) {
 	if c[r.Source] == nil {
 		c[r.Source] = map[string]bool{}
 	}
-	if r.Counts() {
-		c[r.Source][r.Case] = true
-	}
+	c[r.Source][r.Case] = c[r.Source][r.Case] || r.Counts()
 }
 
 // gaps says what the runs files leave unchecked. Recorded scripts stand in only where there is no agent's run.
-func (c coverage) gaps(s *suite.Suite) (why reasons) {
+func (c coverage) gaps(s *suite.Suite, whole bool) (why reasons) {
 	covered, hasAgent := c[runs.Agent]
 	if !hasAgent {
 		covered = c[runs.Script]
 	}
-	if len(covered) == 0 {
+	if !slices.Contains(slices.Collect(maps.Values(covered)), true) {
 		return reasons{"no recorded run counts; record them again"}
 	}
 	for _, written := range s.Cases {
-		if written.MustPass && !covered[written.ID] {
+		counts, hasRuns := covered[written.ID]
+		if written.MustPass && !counts && (whole || hasRuns) {
 			why.add("%s must pass, and has no recorded run that counts", written.ID)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"toolpact/internal/run/suite"
 	"toolpact/internal/run/suitetest"
+	"toolpact/internal/spec/config"
 )
 
 func TestGate(t *testing.T) {
@@ -35,12 +36,12 @@ func TestGate(t *testing.T) {
 		'd': "steps: [{tool: crash}]",
 		'S': "source: script, steps: []",
 	}
-	rate := func(share float64) Gate { return Gate{MinPassRate: &share} }
-	score := func(points float64) Gate { return Gate{MinScore: &points} }
-	fresh, renamed := Gate{RequireFreshRuns: true}, Breaks{{Tool: "add", Kind: "tool-renamed"}}
+	rate := func(share float64) config.Gate { return config.Gate{MinPassRate: &share} }
+	score := func(points float64) config.Gate { return config.Gate{MinScore: &points} }
+	fresh, renamed := config.Gate{RequireFreshRuns: true}, Breaks{{Tool: "add", Kind: "tool-renamed"}}
 	for _, row := range []struct {
 		runs     string
-		gate     Gate
+		gate     config.Gate
 		mustPass bool
 		accepted Breaks
 		want     string
@@ -81,7 +82,7 @@ func TestGate(t *testing.T) {
 			files["runs.jsonl"] += suitetest.Line(lines[letter])
 		}
 		s.Cases[1].MustPass = row.mustPass
-		r, err := Run(s, Options{Store: files, Runs: []string{"runs.jsonl"}, Gate: row.gate, Accepted: row.accepted})
+		r, err := Run(t.Context(), s, Options{Store: files, Runs: []string{"runs.jsonl"}, Whole: true, Gate: row.gate, Accepted: row.accepted})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -95,19 +96,19 @@ func TestGateOfScripts(t *testing.T) {
 	const passes, fails = "{id: a, expect: {calls: [{tool: look}]}}", "{id: b, script: [], expect: {calls: [{tool: look}]}}"
 	for _, row := range []struct {
 		contract, cases string
-		gate            Gate
+		gate            config.Gate
 		want            string
 	}{
-		{suitetest.Contract, passes, Gate{}, ""},
-		{suitetest.Contract, passes + "," + fails, Gate{MinPassRate: new(0.5)}, "1 of 2 script runs failed"},
-		{suitetest.Contract, passes + "," + fails, Gate{MinPassRate: new(0.5), ForScripts: true}, ""},
-		{suitetest.Contract, "{id: a, expect: {forbid: [put]}}", Gate{}, "nothing was checked"},
-		{suitetest.Contract, passes, Gate{RequireFreshRuns: true}, "there are none"},
-		{suitetest.Tools, passes, Gate{}, ""},
-		{suitetest.Tools, passes, Gate{MinScore: new(1.0), ForScripts: true}, "no script has a score"},
-		{suitetest.Tools, "{id: a, script: [{tool: put, args: {n: x}}], expect: {maxCalls: 1}}", Gate{}, "1 script cannot be played"},
+		{suitetest.Contract, passes, config.Gate{}, ""},
+		{suitetest.Contract, passes + "," + fails, config.Gate{MinPassRate: new(0.5)}, "1 of 2 script runs failed"},
+		{suitetest.Contract, passes + "," + fails, config.Gate{MinPassRate: new(0.5), ForScripts: true}, ""},
+		{suitetest.Contract, "{id: a, expect: {forbid: [put]}}", config.Gate{}, "nothing was checked"},
+		{suitetest.Contract, passes, config.Gate{RequireFreshRuns: true}, "there are none"},
+		{suitetest.Tools, passes, config.Gate{}, ""},
+		{suitetest.Tools, passes, config.Gate{MinScore: new(1.0), ForScripts: true}, "no script has a score"},
+		{suitetest.Tools, "{id: a, script: [{tool: put, args: {n: x}}], expect: {maxCalls: 1}}", config.Gate{}, "1 script cannot be played"},
 	} {
-		r, err := Run(suitetest.Load(t, row.contract, "["+row.cases+"]"), Options{Script: (*suite.Case).PlayScript, Gate: row.gate})
+		r, err := Run(t.Context(), suitetest.Load(t, row.contract, "["+row.cases+"]"), Options{Script: (*suite.Case).PlayScript, Gate: row.gate})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"toolpact/grade"
-	"toolpact/internal/run/replay"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/runs"
 )
@@ -33,13 +32,15 @@ type Summary struct {
 	LeftOut    int `json:"leftOut"`
 	Playable   int `json:"playable"`
 	Unplayable int `json:"unplayable"`
-	NoScript   int `json:"noScript"`
+	Unplayed   int `json:"unplayed"`
 	// Stale runs are among Runs, unless they are left out.
 	Stale int `json:"stale"`
 	// Undated runs have no digests.
 	Undated  int      `json:"undated"`
 	Faults   int      `json:"faults"`
 	Outcomes Outcomes `json:"recordedOutcomes"`
+	// Caveats name what was not checked: scripts, expectations, and forms that nobody submitted.
+	Caveats []string `json:"caveats"`
 	// RecordAgain names the cases that have stale runs and no fresh one.
 	RecordAgain      []string `json:"recordAgain"`
 	CasesWithoutRuns []string `json:"casesWithoutRuns"`
@@ -62,10 +63,10 @@ type Outcomes struct {
 func (o *Outcomes) add(r *suite.Result) {
 	for i := range r.Steps {
 		e := &r.Steps[i]
-		if e.Agreement != replay.NotCompared {
+		if e.Agreement != runs.NotCompared {
 			o.Compared++
 		}
-		if e.Agreement != replay.Differs {
+		if e.Agreement != runs.Differs {
 			continue
 		}
 		o.Differ++
@@ -147,15 +148,16 @@ type caseTally struct {
 // Tally sums up the runs of one source as they come.
 type Tally struct {
 	sums
-	apart Summary
-	suite *suite.Suite
-	seen  int
-	cases map[string]*caseTally
+	apart   Summary
+	suite   *suite.Suite
+	seen    int
+	cases   map[string]*caseTally
+	caveats map[string]bool
 }
 
 // NewTally returns an empty tally.
 func NewTally(source runs.Source, s *suite.Suite) *Tally {
-	return &Tally{apart: Summary{Source: source}, suite: s, cases: map[string]*caseTally{}}
+	return &Tally{apart: Summary{Source: source}, suite: s, cases: map[string]*caseTally{}, caveats: map[string]bool{}}
 }
 
 // Add counts a run.
@@ -184,6 +186,14 @@ func (t *Tally) Add(r *suite.Result) {
 		t.apart.Undated++
 	}
 	t.apart.Outcomes.add(r)
+	if r.Skipped != nil {
+		t.caveat(r.Case + ": skipped, as it cannot be observed here: expect." + strings.Join(r.Skipped, ", expect."))
+	}
+	for i := range r.Steps {
+		if r.Steps[i].Pending {
+			t.caveat(r.Case + ": the form " + r.Steps[i].Tool + " was filled and never submitted")
+		}
+	}
 	if r.Faulted() {
 		t.apart.Faults++
 	}
@@ -191,8 +201,9 @@ func (t *Tally) Add(r *suite.Result) {
 	case r.Score != nil:
 		t.sums.add(r)
 		c.add(r)
-	case r.NoScript:
-		t.apart.NoScript++
+	case r.Unplayed != "":
+		t.apart.Unplayed++
+		t.caveat(r.Case + " is not played: " + r.Unplayed)
 	case r.Passed:
 		t.apart.Playable++
 	default:
@@ -205,6 +216,13 @@ func (t *Tally) Add(r *suite.Result) {
 		for _, failure := range r.Dimensions[d].Failures {
 			c.note(r, grade.Dimension(d).String(), failure)
 		}
+	}
+}
+
+func (t *Tally) caveat(message string) {
+	if !t.caveats[message] {
+		t.caveats[message] = true
+		t.apart.Caveats = append(t.apart.Caveats, message)
 	}
 }
 

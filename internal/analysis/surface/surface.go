@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"toolpact/domain"
-	"toolpact/internal/run/replay"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/contract"
+	"toolpact/internal/spec/runs"
 )
 
 // Report is a contract's surface.
@@ -63,7 +63,7 @@ func Of(s *suite.Suite) *Report {
 	for _, name := range situations(s.Contract) {
 		situation := Situation{Name: name}
 		for _, t := range s.Contract.Tools {
-			if !s.Offers(t, func(condition string) bool { return condition == name }) {
+			if !s.Contract.Offers(t, func(condition string) bool { return condition == name }) {
 				continue
 			}
 			situation.Tools = append(situation.Tools, t.Name)
@@ -145,7 +145,7 @@ func PhaseOf(d domain.Domain, w domain.World) string {
 	return ""
 }
 
-func (r *Report) walk(d domain.Domain, e *replay.Entry) {
+func (r *Report) walk(d domain.Domain, e *runs.Entry) {
 	t := Transition{PhaseOf(d, e.Before), PhaseOf(d, e.After), e.Name(), e.Actor()}
 	if t.From != t.To && t.From != "" && t.To != "" && !slices.Contains(r.Transitions, t) {
 		r.Transitions = append(r.Transitions, t)

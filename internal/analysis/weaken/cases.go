@@ -99,6 +99,12 @@ func (d *caseDiff) endings() {
 	if !is.View.Implies(was.View) {
 		lost("ui")
 	}
+	if !d.now.Route.Implies(d.old.Route) {
+		lost("route")
+	}
+	if len(value.Diff(d.old.Tools, d.now.Tools.Pick(d.old.Tools.Keys()...))) > 0 && d.old.Tools.Len() > 0 {
+		lost("tools")
+	}
 	for _, check := range d.old.Page {
 		if !slices.ContainsFunc(d.now.Page, func(c cases.PageCheck) bool { return c.Selector == check.Selector && c.Expect.Implies(check.Expect) }) {
 			d.loosened("page "+check.Selector, check.Expect.Spec, d.now.Node.At("expect", "page"), "it asks less of %s on the page", check.Selector)

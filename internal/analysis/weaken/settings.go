@@ -1,10 +1,12 @@
 package weaken
 
 import (
+	"slices"
+
 	"toolpact/internal/analysis/diff"
-	"toolpact/internal/analysis/eval"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
+	"toolpact/internal/spec/config"
 	"toolpact/lint"
 )
 
@@ -19,7 +21,7 @@ func FailOn(id string, at source.Location, was, is diff.Threshold) []diff.Change
 }
 
 // Gate reports each minimum that agent runs no longer have to reach.
-func Gate(id string, at source.Location, was, is eval.Gate) []diff.Change {
+func Gate(id string, at source.Location, was, is config.Gate) []diff.Change {
 	f := findings{subject: id, at: at}
 	lowered := func(key string, before, after float64) {
 		if after < before {
@@ -36,7 +38,7 @@ func Gate(id string, at source.Location, was, is eval.Gate) []diff.Change {
 	return f.changes
 }
 
-func passRateOf(g eval.Gate) float64 {
+func passRateOf(g config.Gate) float64 {
 	if !g.HasMinimum() {
 		return 1
 	}
@@ -59,6 +61,40 @@ func Lint(id string, at source.Location, was, is lint.Config) []diff.Change {
 			kind = lintIgnored
 		}
 		f.add(kind, value.Str(lowered.Before), value.Str(lowered.After), "%s", lowered.Message)
+	}
+	return f.changes
+}
+
+// Site reports each way in which less of a suite's site is checked.
+func Site(at source.Location, before, after *config.Suite) []diff.Change {
+	f := findings{subject: after.ID, at: at}
+	was, is := before.Site, after.Site
+	lowered := func(key, message string) {
+		f.add(siteLowered, value.List(value.Str(key), was.Node.Get(key)), is.Node.Get(key), "%s", message)
+	}
+	if was == nil {
+		return nil
+	} else if is == nil {
+		f.add(siteLowered, value.Str("site"), nil, "the site is no longer checked")
+		return f.changes
+	}
+	if was.Probe && !is.Probe {
+		lowered("probe", "the site is no longer probed")
+	}
+	if calls := config.CallChoices; slices.Index(calls, string(is.AllowedCalls())) < slices.Index(calls, string(was.AllowedCalls())) {
+		lowered("calls", "fewer of the site's tools may be called")
+	}
+	if was.State != "" && is.State == "" {
+		lowered("state", "the site's state is no longer observed")
+	}
+	if slices.ContainsFunc(was.Routes, func(route string) bool { return !slices.Contains(is.Routes, route) }) {
+		lowered("routes", "a route is no longer visited")
+	}
+	if !value.Equal(was.Node.Get("failure"), is.Node.Get("failure")) {
+		lowered("failure", "other results now count as failures")
+	}
+	if before.Snapshot != "" && after.Snapshot == "" {
+		f.add(siteLowered, value.Str("snapshot"), nil, "the site is no longer held to its snapshot")
 	}
 	return f.changes
 }

@@ -20,6 +20,7 @@ const (
 	gateLowered   = "gate-lowered"
 	lintLowered   = "lint-lowered"
 	failOnLowered = "fail-on-lowered"
+	siteLowered   = "site-lowered"
 	caseChanged   = "case-changed"
 	lintIgnored   = "lint-ignored"
 )

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"toolpact/internal/analysis/diff"
-	"toolpact/internal/analysis/eval"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 	"toolpact/internal/run/suitetest"
+	"toolpact/internal/spec/config"
 	"toolpact/lint"
 )
 
@@ -119,8 +119,8 @@ func TestSettings(t *testing.T) {
 		{"requireFreshRuns: true", "", "no longer required"},
 		{"", "requireFreshRuns: true", ""},
 	} {
-		was, _ := value.To[eval.Gate](read(row[0]).Root)
-		is, _ := value.To[eval.Gate](read(row[1]).Root)
+		was, _ := value.To[config.Gate](read(row[0]).Root)
+		is, _ := value.To[config.Gate](read(row[1]).Root)
 		expectWeakening(t, row[0]+" to "+row[1], Gate("s", source.Location{}, was, is), row[2])
 	}
 	for _, row := range [][3]string{

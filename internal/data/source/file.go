@@ -86,11 +86,17 @@ func IsDocument(path string) bool {
 
 // Resolve returns a path that the file names, which is relative to the file.
 func (f *File) Resolve(path string) string {
-	if filepath.IsAbs(path) || IsURL(path) {
+	if filepath.IsAbs(path) || IsAddress(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(f.Path), filepath.FromSlash(path))
 }
+
+// IsAddress reports whether path names a page or an MCP server, and no file.
+func IsAddress(path string) bool { return IsURL(path) || IsServer(path) }
+
+// IsServer reports whether path is the address of an MCP server.
+func IsServer(path string) bool { return strings.HasPrefix(path, "mcp:") }
 
 // IsURL reports whether path is the address of a page.
 func IsURL(path string) bool {

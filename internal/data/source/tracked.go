@@ -16,13 +16,18 @@ type Tracked struct {
 
 // Open implements Store.
 func (t *Tracked) Open(path string) (io.ReadCloser, error) {
+	t.Note(path)
+	return t.Disk.Open(path)
+}
+
+// Note counts a file as opened.
+func (t *Tracked) Note(path string) {
 	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	if t.opened == nil {
 		t.opened = map[string]bool{}
 	}
 	t.opened[path] = true
-	t.mutex.Unlock()
-	return t.Disk.Open(path)
 }
 
 // Opened returns the paths that Open was given.

@@ -159,3 +159,17 @@ func isUnprintable(r rune) bool {
 	const nonJoiner, joiner = 0x200c, 0x200d // part of ordinary Persian and emoji
 	return r != nonJoiner && r != joiner && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
 }
+
+// PrintableLines is Printable for text whose line ends and tabs are its own.
+func PrintableLines(s string) string {
+	var out strings.Builder
+	for line := range strings.Lines(s) {
+		content := strings.TrimRight(line, "\r\n")
+		cells := strings.Split(content, "\t")
+		for i, cell := range cells {
+			cells[i] = Printable(cell)
+		}
+		out.WriteString(strings.Join(cells, "\t") + line[len(content):])
+	}
+	return out.String()
+}

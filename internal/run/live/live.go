@@ -1,9 +1,11 @@
-// Package live holds one run while it is being made: by an MCP client, a chat
-// endpoint, an agent in the workbench, or a script on a page.
+// Package live holds one run while an agent makes it: an MCP client, a chat endpoint, or an agent in the workbench.
 package live
 
 import (
+	"cmp"
+	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -11,11 +13,15 @@ import (
 
 	"toolpact/domain"
 	"toolpact/grade"
+	"toolpact/internal/data/solve"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
+	"toolpact/internal/run/executor"
 	"toolpact/internal/run/suite"
-	"toolpact/internal/spec/cases"
+	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/runs"
+	"toolpact/internal/target"
+	"toolpact/internal/target/answer"
+	"toolpact/internal/target/recording"
 )
 
 // Session is a run in the making. It is safe for concurrent use.
@@ -25,152 +31,109 @@ type Session struct {
 	Unattended bool
 	// Draft, if set, is given the run so far before each call or action is answered.
 	Draft func(runs.Run)
-	// Secrets knows what must stay out of the recording.
-	Secrets *suite.Concealer
 
 	mutex   sync.Mutex
 	suite   *suite.Suite
-	replay  *replay.Session
-	page    *Stage
+	steps   *executor.Session
+	secrets *suite.Concealer
 	run     runs.Run
-	waiting []cases.Cue
-	said    []string
-	mocks   []grade.Leaf
+	person  person
+	// unsettled is set while the run holds a form that may yet be answered.
+	unsettled bool
 }
 
-// Start begins a run of a case. Results come from the domain, else from the
-// page, if one is given, else from the case's mockOutput.
-func Start(s *suite.Suite, c *suite.Case, page *Stage) *Session {
+// Start begins a run of a case. Results come from the site, if one is given, else from the domain, else from the case's mockOutput.
+func Start(ctx context.Context, s *suite.Suite, c *suite.Case, site target.Target) (*Session, error) {
+	on := site
+	if on == nil && s.Domain == nil {
+		on = &recording.Recording{Contract: s.Contract, Mock: mocksOf(c, s.Contract)}
+	} else if on == nil {
+		on = s.Offline(nil)
+	}
+	steps, err := c.Begin(ctx, on)
+	if err != nil {
+		return nil, err
+	}
 	now := time.Now().UTC()
 	return &Session{
-		Case: c, Secrets: c.Concealer(), suite: s, replay: s.Start(c.Start), page: page, waiting: slices.Clone(c.Person), mocks: slices.Clone(c.Expect.Calls.Leaves),
+		Case: c, suite: s, steps: steps, secrets: c.Concealer(steps), person: person{waiting: slices.Clone(c.Person)},
 		run: runs.Run{
 			ID: now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6]), Case: c.ID, Source: runs.Agent,
 			RecordedAt: now.Format(time.RFC3339), Digests: c.Digests(),
 		},
+	}, nil
+}
+
+// mocksOf answers each call with the mockOutput of the first unused expected call of its tool, as webmcp-evals does.
+func mocksOf(c *suite.Case, tools *contract.Contract) func(target.Request) *value.Value {
+	unused := slices.Clone(c.Expect.Calls.Leaves)
+	return func(call target.Request) *value.Value {
+		tool := tools.Tool(call.Tool)
+		var output *value.Value
+		if i := slices.IndexFunc(unused, func(leaf grade.Leaf) bool { return leaf.Tool == tool.Name || leaf.Effect == tool.Effect }); i >= 0 {
+			output = unused[i].Node.Get("mockOutput")
+			unused = slices.Delete(unused, i, i+1)
+		}
+		if output == nil && tool.Output != nil {
+			output, _ = solve.Example(tool.Output, tool.Output.Root)
+		}
+		return cmp.Or(output, value.EmptyObject)
 	}
 }
 
 // Tools returns the declarations of the tools on offer now.
-func (s *Session) Tools() (tools []*value.Value) {
+func (s *Session) Tools(ctx context.Context) (declarations []*value.Value, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.suite.Contract == nil {
-		return s.page.declarations()
+	s.playCues(ctx, false)
+	tools, err := s.steps.Target().Tools(ctx)
+	for _, t := range tools {
+		declarations = append(declarations, t.Declaration())
 	}
-	s.playCues(false)
-	for _, t := range s.replay.Agent().Tools() {
-		tools = append(tools, t.Declaration())
-	}
-	return tools
+	return declarations, errors.Join(err, s.person.fault)
 }
 
 // deepestArgs leaves room for the run around them, which must be read back.
 const deepestArgs = value.MaxDepth - 10
 
-// Call takes an agent's call. The error says that it could not be checked; it is recorded all the same.
-func (s *Session) Call(tool string, args *value.Value) (replay.Step, error) {
+// Call takes an agent's call. The error says that it could not be checked or made; it is recorded all the same.
+func (s *Session) Call(ctx context.Context, tool string, args *value.Value) (runs.Step, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.playCues(false)
-	started := time.Now()
+	s.playCues(ctx, false)
 	if tool == "" {
 		tool = "(no name)" // a step with no name could not be read back
 	}
 	if args.Depth() > deepestArgs {
 		args = value.Str(args.String()) // for the executor to refuse
 	}
-	e, err := s.replay.Agent().Call(replay.Step{Tool: tool, Args: args})
-	switch {
-	case err != nil:
-		e.Error = domain.Refuse(replay.DomainFault, "Stop: the page's contract is broken.", "%v", err)
-	case e.Error != nil || s.suite.Domain != nil:
-	case s.page != nil:
-		e.Result, e.Error = s.page.Call(tool, e.Args)
-	default:
-		e.Result = s.mockOutput(e)
-	}
-	e.Milliseconds = milliseconds(started)
-	step := e.Step
-	s.playCues(false)
+	step, err := s.take(ctx, runs.Step{Tool: tool, Args: args}, s.person.dialogs())
+	s.playCues(ctx, false)
+	s.draft()
+	return step, errors.Join(err, s.person.fault)
+}
+
+// Act takes a person's action.
+func (s *Session) Act(ctx context.Context, action string, args *value.Value) (runs.Step, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	step, err := s.take(ctx, runs.Step{Person: action, Args: args}, nil)
 	s.draft()
 	return step, err
 }
 
-func milliseconds(since time.Time) float64 {
-	return max(float64(time.Since(since).Microseconds()), 1) / 1000
-}
-
-// mockOutput returns that of the first unused expected call of the tool, as webmcp-evals does.
-func (s *Session) mockOutput(e *replay.Entry) *value.Value {
-	i := slices.IndexFunc(s.mocks, func(leaf grade.Leaf) bool { return leaf.Tool == e.Tool || leaf.Effect == e.Effect })
-	if i < 0 {
-		return value.EmptyObject
-	}
-	output := s.mocks[i].Node.Get("mockOutput")
-	s.mocks = slices.Delete(s.mocks, i, i+1)
-	if output == nil {
-		return value.EmptyObject
-	}
-	return output
-}
-
-// Answer is what the agent is told of a step.
-func Answer(step replay.Step) *value.Value {
-	if step.Error != nil {
-		return value.Obj(value.Field("error", value.From(step.Error)))
-	}
-	return step.Result
-}
-
-// Act takes a person's action.
-func (s *Session) Act(action string, args *value.Value) replay.Step {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	step := s.act(action, args)
-	s.draft()
-	return step
-}
-
-func (s *Session) act(action string, args *value.Value) replay.Step {
+func (s *Session) take(ctx context.Context, step runs.Step, dialogs []runs.Step) (runs.Step, error) {
 	started := time.Now()
-	e := s.replay.Act(replay.Step{Person: action, Args: args})
-	e.Milliseconds = milliseconds(started)
-	return e.Step
-}
-
-// playCues lets the person do what is due. A cue with no condition is due when the agent's turn is over.
-func (s *Session) playCues(turnOver bool) {
-	for s.Unattended {
-		i := slices.IndexFunc(s.waiting, func(cue cases.Cue) bool {
-			if cue.When == "" || s.suite.Domain == nil {
-				return turnOver
-			}
-			holds, _ := s.suite.Domain.Holds(cue.When, s.replay.World) // a broken condition never holds
-			return holds
-		})
-		if i < 0 {
-			return
-		}
-		cue := s.waiting[i]
-		s.waiting = slices.Delete(s.waiting, i, i+1)
-		if cue.Do != "" {
-			s.act(cue.Do, cue.Args)
-		}
-		if cue.Say != "" {
-			s.said, turnOver = append(s.said, cue.Say), false // it is the agent's turn again
-		}
+	_, err := s.steps.Take(ctx, step, dialogs...)
+	e := &s.steps.Ledger[len(s.steps.Ledger)-1]
+	if err != nil && s.steps.Target().Senses().Live {
+		e.Outcome = answer.Failed("%v", err)
+	} else if err != nil {
+		e.Outcome = runs.Failure(domain.Refuse(runs.DomainFault, "Stop: the page's contract is broken.", "%v", err))
 	}
-}
-
-// Hear returns what the person has said since it was last called.
-func (s *Session) Hear(turnOver bool) []string {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.playCues(turnOver && s.said == nil)
-	said := s.said
-	s.said = nil
-	return said
+	e.Milliseconds = max(float64(time.Since(started).Microseconds()), 1) / 1000
+	s.unsettled = s.unsettled || e.Pending
+	return e.Step, err
 }
 
 // Credit says who makes the calls.
@@ -180,13 +143,23 @@ func (s *Session) Credit(source runs.Source, agent string) {
 	s.run.Source, s.run.Agent = source, agent
 }
 
-// Run returns the run so far, as it would be recorded.
-func (s *Session) Run(end runs.End) runs.Run {
+// Finish returns the run as it is to be recorded, with the agent's last words.
+// The error says that a live site could not be looked at; the run is whole all the same.
+func (s *Session) Finish(ctx context.Context, end runs.End, reply string) (run runs.Run, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	run := s.soFar()
-	run.End = end
-	return run
+	if s.unsettled {
+		s.run.Steps = nil
+	}
+	run = s.soFar()
+	run.End, run.Reply = end, s.secrets.Text(reply)
+	if s.steps.Target().Senses().Live && !end.Incomplete() {
+		err = s.Case.Witness(ctx, s.steps, &run)
+	}
+	if err = errors.Join(err, s.person.fault); err != nil {
+		run.End = runs.Interrupted
+	}
+	return run, err
 }
 
 func (s *Session) draft() {
@@ -197,8 +170,8 @@ func (s *Session) draft() {
 
 // soFar copies only the steps that are new, so that a long run takes linear time.
 func (s *Session) soFar() runs.Run {
-	for i := len(s.run.Steps); i < len(s.replay.Ledger); i++ {
-		s.run.Steps = append(s.run.Steps, s.Secrets.Step(s.replay.Ledger[i].Step))
+	for i := len(s.run.Steps); i < len(s.steps.Ledger); i++ {
+		s.run.Steps = append(s.run.Steps, s.secrets.Step(s.steps.Ledger[i].Step))
 	}
 	run := s.run
 	run.Steps = slices.Clip(run.Steps)
@@ -206,8 +179,8 @@ func (s *Session) soFar() runs.Run {
 }
 
 // Result grades the run so far.
-func (s *Session) Result() (*suite.Result, error) {
+func (s *Session) Result(ctx context.Context) (*suite.Result, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.Case.Judge(&s.run, s.replay)
+	return s.Case.Judge(ctx, &s.run, s.steps)
 }

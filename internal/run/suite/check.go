@@ -34,7 +34,9 @@ func (c *Case) check() error {
 		}
 	}
 	for _, step := range slices.Concat(c.Setup, c.Case.Script) {
-		if step.Person != "" {
+		if step.IsByHand() {
+			continue
+		} else if step.Person != "" {
 			k.action(step.Node.Get("person"), step.Args)
 		} else {
 			k.call(step.Node, step.Tool, step.Effect, step.Args, false)
@@ -50,10 +52,18 @@ func (c *Case) check() error {
 	}
 	k.misspeltFields("state", c.Start.State)
 	k.misspeltFields("ui", c.Start.View)
-	if c.suite.Domain == nil {
+	for _, m := range c.Tools.Members() {
+		if k.contract != nil && k.contract.Tool(m.Key) == nil {
+			k.problems.Add(m.KeyPos, "%s: the contract has no tool %q; %s", c.ID, m.Key, text.Suggest(m.Key, k.contract.Names()))
+		}
+	}
+	if c.Held && !c.suite.live {
+		k.add(c.Node, `the case lacks the key "expect"; only a suite with a site can do without`)
+	}
+	if c.suite.Domain == nil && !c.suite.live {
 		for _, needsDomain := range []*value.Value{c.Node.At("expect", "state"), c.Node.At("expect", "ui")} {
 			if needsDomain.Len() > 0 || needsDomain.Str() != "" {
-				k.add(needsDomain, "this cannot be checked without a domain; name one in the contract or with --domain")
+				k.add(needsDomain, "this cannot be checked without a domain or a site; name one in the contract or with --domain")
 			}
 		}
 	}
@@ -153,6 +163,9 @@ func (k checker) misspeltFields(key string, start *value.Value) {
 }
 
 func (k checker) toolArgs(t *contract.Tool, node, args *value.Value) {
+	if args.Get("$from") != nil {
+		return
+	}
 	for _, item := range args.Items() {
 		k.toolArgs(t, node.Get("items"), item)
 	}

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
 	"toolpact/internal/run/suitetest"
 	"toolpact/internal/spec/runs"
 )
@@ -76,7 +75,7 @@ func TestSecretsAreNeitherStoredNorShown(t *testing.T) {
 		live := suitetest.Grade(t, s, members)
 		run, _ := runs.Decode(value.MustParse(suitetest.Line(members)))
 		run.Steps[0].Error = live.Steps[0].Error
-		stored := runs.Run{Case: "c", Steps: []replay.Step{s.Cases[0].Concealer().Step(run.Steps[0])}}
+		stored := runs.Run{Case: "c", Steps: []runs.Step{s.Cases[0].Concealer(nil).Step(run.Steps[0])}}
 		replayed, err := s.Grade(&stored)
 		if err != nil {
 			t.Fatal(err)

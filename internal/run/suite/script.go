@@ -1,32 +1,47 @@
 package suite
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"toolpact/domain"
 	"toolpact/grade"
 	"toolpact/internal/data/schema"
-	"toolpact/internal/data/solve"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
+	"toolpact/internal/run/example"
 	"toolpact/internal/spec/cases"
+	"toolpact/internal/spec/runs"
 )
 
-// Script returns the case's reference run as calls of the contract's tools. A
-// step's Error is the one that it is meant to fail with.
-func (c *Case) Script() ([]replay.Step, error) { return c.script() }
+// planned is a step of a script or setup. Its Error is the one that it is meant to fail with.
+type planned struct {
+	runs.Step
+	as string
+	// wanted is set for a step that was made from an expected call: what its arguments must fit.
+	wanted *value.Value
+}
 
-// SetupSteps is Script for the steps before the agent starts.
-func (c *Case) SetupSteps() ([]replay.Step, error) { return c.resolve(c.Setup) }
+func stepsOf(plan []planned) []runs.Step {
+	steps := make([]runs.Step, len(plan))
+	for i, p := range plan {
+		steps[i] = p.Step
+	}
+	return steps
+}
 
-func (c *Case) writeScript() ([]replay.Step, error) {
+// Script returns the case's reference run as calls of the contract's tools. A step's Error is
+// the one that it is meant to fail with, and its arguments may refer to earlier results.
+func (c *Case) Script() ([]runs.Step, error) {
+	plan, err := c.script()
+	return stepsOf(plan), err
+}
+
+func (c *Case) writeScript() ([]planned, error) {
 	if c.Case.Script != nil {
 		return c.resolve(c.Case.Script)
 	}
-	var steps []replay.Step
+	var plan []planned
 	for _, leaf := range c.Expect.Calls.Leaves {
 		if !leaf.Required {
 			continue
@@ -35,25 +50,25 @@ func (c *Case) writeScript() ([]replay.Step, error) {
 		if err != nil {
 			return nil, c.File.Problem(leaf.Node.Pos(), "%s: no script can be made for this call: %v; give the case a script", c.ID, err)
 		}
-		steps = append(steps, step)
+		plan = append(plan, step)
 	}
-	return steps, nil
+	return plan, nil
 }
 
-func (c *Case) resolve(written []cases.Step) (steps []replay.Step, err error) {
+func (c *Case) resolve(written []cases.Step) (plan []planned, err error) {
 	problems := c.File.Problems()
 	for _, w := range written {
 		step, err := c.callFor(w)
 		if err != nil {
 			problems.Add(w.Node.Pos(), "%s: this step cannot be played: %v", c.ID, err)
 		}
-		steps = append(steps, step)
+		plan = append(plan, planned{Step: step, as: w.As})
 	}
-	return steps, problems.Err()
+	return plan, problems.Err()
 }
 
-func (c *Case) callFor(w cases.Step) (step replay.Step, err error) {
-	step = (replay.Step{Tool: w.Tool + w.Effect, Person: w.Person, Args: w.Args})
+func (c *Case) callFor(w cases.Step) (step runs.Step, err error) {
+	step = runs.Step{Tool: cmp.Or(w.Tool, w.Effect), Person: w.Person, Args: w.Args}
 	if w.Effect != "" && c.suite.Contract != nil {
 		step, err = c.suite.CallFor(w.Effect, w.Args)
 	}
@@ -64,136 +79,66 @@ func (c *Case) callFor(w cases.Step) (step replay.Step, err error) {
 }
 
 // stepFor makes up a call that fits both an expectation and the tool's schema.
-func (c *Case) stepFor(expected *grade.Call) (replay.Step, error) {
+func (c *Case) stepFor(expected *grade.Call) (planned, error) {
 	spec := specOf(expected.Args).Or(value.EmptyObject)
 	if expected.Effect != "" && grade.IsOperators(spec) {
 		spec = spec.Get("$eq").Or(value.EmptyObject)
 	}
 	step, err := c.callFor(cases.Step{Tool: expected.Tool, Effect: expected.Effect, Args: spec, Error: expected.Error})
 	if err != nil {
-		return step, err
+		return planned{}, err
 	}
-	wanted := schema.New(schemaFor(step.Args).With("type", value.Str("object")))
-	answer := solve.None
-	if c.suite.Contract != nil && expected.Error != domain.InvalidInput {
-		tool := c.suite.Contract.Tool(step.Tool).Schema
-		step.Args, answer = solve.Example(tool, tool.Root, wanted)
+	p := planned{Step: step}
+	if expected.Error != domain.InvalidInput {
+		p.wanted = step.Args
 	}
-	if answer != solve.Found {
-		// Playing it will say what the schema has against these arguments.
-		if step.Args, answer = solve.Example(wanted, wanted.Root); answer != solve.Found {
-			return step, errors.New("no value was found that fits its arguments")
-		}
+	var tool *schema.Schema
+	if c.suite.Contract != nil && p.wanted != nil {
+		tool = c.suite.Contract.Tool(step.Tool).Rules()
 	}
-	return step, nil
-}
-
-var (
-	leadingFlags = regexp.MustCompile(`^\(\?[a-z]+\)`)
-	comparisons  = map[string]string{"$gt": "exclusiveMinimum", "$gte": "minimum", "$lt": "exclusiveMaximum", "$lte": "maximum"}
-)
-
-// schemaFor returns a schema whose values fit an expectation.
-func schemaFor(spec *value.Value) *value.Value {
-	var parts []value.Member
-	switch {
-	case grade.IsOperators(spec):
-		var all []*value.Value
-		for _, op := range spec.Members() {
-			all = append(all, schemaForOperator(op.Key, op.Value))
-		}
-		return value.Obj(value.Field("allOf", value.List(all...)))
-	case spec.Kind() == value.Object:
-		var required []string
-		for _, m := range spec.Members() {
-			if m.Value.Get("$absent").IsTrue() {
-				parts = append(parts, value.Field(m.Key, value.False))
-			} else {
-				parts, required = append(parts, value.Field(m.Key, schemaFor(m.Value))), append(required, m.Key)
-			}
-		}
-		return typed("object", "properties", value.Obj(parts...)).With("required", value.Strings(required))
-	case spec.Kind() == value.Array && spec.Len() > 0:
-		size := value.Int(spec.Len())
-		return typed("array", "prefixItems", schemasFor(spec)).With("minItems", size).With("maxItems", size)
-	}
-	return value.Obj(value.Field("const", spec))
-}
-
-func schemasFor(list *value.Value) *value.Value {
-	items := slices.Clone(list.Items())
-	for i, item := range items {
-		items[i] = schemaFor(item)
-	}
-	return value.List(items...)
-}
-
-func typed(kind, keyword string, operand *value.Value) *value.Value {
-	return value.Obj(value.Field("type", value.Str(kind)), value.Field(keyword, operand))
-}
-
-func schemaForOperator(name string, operand *value.Value) *value.Value {
-	switch name {
-	case "$eq":
-		return value.Obj(value.Field("const", operand))
-	case "$in":
-		return value.Obj(value.Field("anyOf", schemasFor(operand).Append(value.False)))
-	case "$not":
-		return value.Obj(value.Field("not", schemaFor(operand)))
-	case "$type":
-		return value.Obj(value.Field("type", value.Str(operand.Text())))
-	case "$pattern":
-		return typed("string", "pattern", value.Str(leadingFlags.ReplaceAllString(operand.Str(), "")))
-	case "$contains":
-		return typed("string", "pattern", value.Str(regexp.QuoteMeta(operand.Text()))).With("examples", value.List(value.Str(operand.Text())))
-	case "$some":
-		return typed("array", "contains", schemaFor(operand))
-	case "$every":
-		return typed("array", "items", schemaFor(operand))
-	case "$unordered":
-		return schemaFor(operand)
-	case "$length":
-		lengths := schema.New(schemaFor(operand).With("type", value.Str("integer")).With("minimum", value.Int(0)))
-		size, _ := solve.Example(lengths, lengths.Root)
-		return typed("array", "minItems", size).With("maxItems", size)
-	}
-	if keyword, ok := comparisons[name]; ok {
-		return typed("number", keyword, grade.Bound(operand))
-	}
-	return value.True
+	p.Args, err = example.Args(step.Args, tool)
+	return p, err
 }
 
 // stumble returns the first step of a script that did not go as written, or
 // nil. An error is as written if the step or an expected call names it, or if
 // the script goes on to make that call succeed.
-func stumble(ledger []replay.Entry, steps []replay.Step, expectations []grade.Leaf) *replay.Entry {
+func stumble(ledger []runs.Entry, steps []runs.Step, expectations []grade.Leaf) *runs.Entry {
 	for i := range ledger {
 		e := &ledger[i]
 		if e.Code() == steps[i].Code() {
 			continue
 		}
 		expected := slices.ContainsFunc(expectations, func(leaf grade.Leaf) bool {
-			return leaf.Error == e.Code() && (leaf.Tool == e.Tool || leaf.Effect == e.Effect)
+			return leaf.Error == e.Code() && (leaf.Tool == e.Tool || leaf.Effect == e.Effect) || leaf.AsWebmcpEvals && leaf.Fits(e)
 		})
-		recovered := slices.ContainsFunc(ledger[i:], func(later replay.Entry) bool { return later.Name() == e.Name() && later.Error == nil })
-		if steps[i].Error != nil || e.Code() == replay.DomainFault || !expected && !recovered {
+		recovered := slices.ContainsFunc(ledger[i:], func(later runs.Entry) bool {
+			return later.Name() == e.Name() && later.Error == nil && !e.IsByHand()
+		})
+		if steps[i].Error != nil || e.Code() == runs.DomainFault || !expected && !recovered {
 			return e
 		}
 	}
 	return nil
 }
 
-func (c *Case) stumbled(e *replay.Entry, steps []replay.Step) string {
+func (c *Case) stumbled(e *runs.Entry, steps []runs.Step) string {
 	if e.Error == nil {
 		return fmt.Sprintf("cannot be played: step %d, %s, was to fail with %s and succeeded", e.Number, e.Name(), steps[e.Number-1].Code())
 	}
 	advice := ""
 	switch written := c.Case.Script != nil || len(c.Setup) > 0; {
-	case e.Code() == replay.DomainFault:
+	case e.Code() == runs.DomainFault:
 	case written:
 		advice = fmt.Sprintf(`; if that is intended, give the step "error: %s"`, e.Code())
 	default:
 		advice = "; the script is made from the expected calls, so correct them or give the case a script"
 	}
 	return fmt.Sprintf("cannot be played: step %d, %s, failed with %v%s", e.Number, e.Name(), e.Error, advice)
+}
+
+// SetupSteps is Script for the steps before the agent starts.
+func (c *Case) SetupSteps() ([]runs.Step, error) {
+	plan, err := c.resolve(c.Setup)
+	return stepsOf(plan), err
 }

@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"toolpact/domain"
+	"toolpact/internal/data/secret"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
-	"toolpact/internal/run/secret"
+	"toolpact/internal/run/executor"
 	"toolpact/internal/spec/cases"
+	"toolpact/internal/spec/contract"
+	"toolpact/internal/spec/runs"
 )
 
 // A recording keeps no secret argument. One that the case itself spells out is
@@ -17,9 +19,29 @@ func placeholder(index int) *value.Value {
 	return value.Str(fmt.Sprintf("[secret %d of the case]", index+1))
 }
 
+func secretiveTools(c *contract.Contract) map[string]*contract.Tool {
+	if c == nil {
+		return nil
+	}
+	tools := map[string]*contract.Tool{}
+	for _, t := range c.Tools {
+		if t.TakesSecrets() {
+			tools[t.Name] = t
+		}
+	}
+	return tools
+}
+
+func secretPaths(t *contract.Tool, step runs.Step) []value.Path {
+	if t == nil {
+		return nil
+	}
+	return t.SecretPaths(runs.Readable(step.Args))
+}
+
 // findSecrets returns the secret arguments that the case spells out.
 func (c *Case) findSecrets() (known secret.Set) {
-	if !c.suite.HasSecrets {
+	if len(c.suite.secretive) == 0 {
 		return nil
 	}
 	written := slices.Concat(c.Setup, c.Case.Script)
@@ -31,7 +53,7 @@ func (c *Case) findSecrets() (known secret.Set) {
 	}
 	for _, w := range written {
 		step, _ := c.callFor(w) // a step that cannot be made is reported elsewhere
-		for _, path := range c.suite.SecretPaths(step) {
+		for _, path := range secretPaths(c.suite.secretive[step.Tool], step) {
 			known = known.Add(step.Args.At(path...))
 		}
 	}
@@ -41,27 +63,44 @@ func (c *Case) findSecrets() (known secret.Set) {
 // Concealer takes the secrets out of one run: the case's, and those that its steps pass.
 type Concealer struct {
 	secret.Set
-	c *Case
+	c       *Case
+	session *executor.Session
 }
 
-// Concealer returns one for a new run.
-func (c *Case) Concealer() *Concealer { return &Concealer{slices.Clip(c.secrets), c} }
+// Concealer returns one for a run. The session, which may be nil, knows the schemas of a live site.
+func (c *Case) Concealer(session *executor.Session) *Concealer {
+	k := &Concealer{slices.Clip(c.secrets), c, session}
+	if session != nil {
+		for i := range session.Ledger {
+			k.learn(session.Ledger[i].Step)
+		}
+	}
+	return k
+}
 
-func (k *Concealer) learn(step replay.Step) {
-	for _, path := range k.c.suite.SecretPaths(step) {
-		k.Set = k.Add(replay.Readable(step.Args).At(path...))
+func (k *Concealer) paths(step runs.Step) []value.Path {
+	paths := secretPaths(k.c.suite.secretive[step.Tool], step)
+	if k.session != nil {
+		paths = append(paths, secretPaths(k.session.Secretive[step.Tool], step)...)
+	}
+	return paths
+}
+
+func (k *Concealer) learn(step runs.Step) {
+	for _, path := range k.paths(step) {
+		k.Set = k.Add(runs.Readable(step.Args).At(path...))
 	}
 }
 
 // Step returns a step as it may be stored or shown.
-func (k *Concealer) Step(step replay.Step) replay.Step {
+func (k *Concealer) Step(step runs.Step) runs.Step {
 	k.learn(step)
 	if k.Set == nil {
 		return step
 	}
-	c, secrets, args := k.c, k.Set, replay.Readable(step.Args)
+	c, secrets, args := k.c, k.Set, runs.Readable(step.Args)
 	concealed := secrets.Value(args)
-	for _, path := range c.suite.SecretPaths(step) {
+	for _, path := range k.paths(step) {
 		stored := value.Str(secret.Hidden)
 		if i := slices.IndexFunc(c.secrets, func(v *value.Value) bool { return value.Equal(v, args.At(path...)) }); i >= 0 {
 			stored = placeholder(i)
@@ -71,7 +110,7 @@ func (k *Concealer) Step(step replay.Step) replay.Step {
 	if args != step.Args {
 		concealed = value.Str(concealed.String())
 	}
-	step.Args, step.Result = concealed, secrets.Value(step.Result)
+	step.Args, step.Result, step.Content = concealed, secrets.Value(step.Result), secrets.Value(step.Content)
 	if step.Error != nil {
 		step.Error = &domain.Refusal{Code: step.Error.Code, Message: secrets.Text(step.Error.Message), Recovery: secrets.Text(step.Error.Recovery)}
 	}
@@ -79,7 +118,7 @@ func (k *Concealer) Step(step replay.Step) replay.Step {
 }
 
 // reveal returns stored steps with the case's secrets back in their places.
-func (c *Case) reveal(stored []replay.Step) []replay.Step {
+func (c *Case) reveal(stored []runs.Step) []runs.Step {
 	if c.secrets == nil {
 		return stored
 	}
@@ -97,24 +136,20 @@ func (c *Case) reveal(stored []replay.Step) []replay.Step {
 	return steps
 }
 
-// concealResult takes the secrets out of all that a report can show of a result.
-func (c *Case) concealResult(r *Result) {
-	secrets := c.Concealer()
-	for i := range r.Steps {
-		secrets.learn(r.Steps[i].Step)
-	}
+// result takes the secrets out of all that a report can show of a result.
+func (k *Concealer) result(r *Result) {
 	world := func(w domain.World) domain.World {
-		return domain.World{State: secrets.Value(w.State), View: secrets.Value(w.View), Now: w.Now}
+		return domain.World{State: k.Value(w.State), View: k.Value(w.View), Now: w.Now}
 	}
 	r.Steps = slices.Clone(r.Steps)
 	for i := range r.Steps {
 		e := &r.Steps[i]
-		e.Step, e.Before, e.After = secrets.Step(e.Step), world(e.Before), world(e.After)
+		e.Step, e.Before, e.After = k.Step(e.Step), world(e.Before), world(e.After)
 	}
 	for d := range r.Dimensions {
 		for i, failure := range r.Dimensions[d].Failures {
-			r.Dimensions[d].Failures[i].Message = secrets.Text(failure.Message)
+			r.Dimensions[d].Failures[i].Message = k.Text(failure.Message)
 		}
 	}
-	r.Problem, r.Reply, r.Final = secrets.Text(r.Problem), secrets.Text(r.Reply), world(r.Final)
+	r.Problem, r.Reply, r.Final = k.Text(r.Problem), k.Text(r.Reply), world(r.Final)
 }

@@ -3,6 +3,7 @@
 package suite
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,10 +11,10 @@ import (
 
 	"toolpact/domain"
 	"toolpact/grade"
+	"toolpact/internal/data/secret"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
-	"toolpact/internal/run/secret"
+	"toolpact/internal/run/executor"
 	"toolpact/internal/spec/cases"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/runs"
@@ -21,15 +22,18 @@ import (
 
 // Suite is cases under one contract. It is safe for concurrent use.
 type Suite struct {
-	*replay.Executor
+	*executor.Executor
 	Cases []*Case
 	// Initial is the world of a case with no state or setup of its own.
 	Initial domain.World
 	// ToolsDigest identifies what an agent is shown today. It is "" without a contract.
 	ToolsDigest func() string
 
-	state *value.Value
-	byID  map[string]*Case
+	// live is set where a site can show what the cases ask.
+	live      bool
+	secretive map[string]*contract.Tool
+	state     *value.Value
+	byID      map[string]*Case
 }
 
 // Case is a case that is ready to run.
@@ -44,37 +48,18 @@ type Case struct {
 	expect  grade.Expect
 	digest  string
 	secrets secret.Set
-	script  func() ([]replay.Step, error)
-}
-
-// ErrState marks a state that the domain cannot start from.
-var ErrState = errors.New("this state cannot be used")
-
-// New checks each case against c, which may be nil. A non-nil state replaces the domain's.
-func New(c *contract.Contract, all []*cases.Case, state *value.Value) (*Suite, error) {
-	executor, err := replay.New(c)
-	if err != nil {
-		return nil, err
-	}
-	s := &Suite{Executor: executor, state: state, ToolsDigest: func() string { return "" }}
-	if c != nil {
-		s.ToolsDigest = sync.OnceValue(c.Digest)
-	}
-	if s.Domain != nil {
-		if s.Initial, err = s.Domain.Start(state, ""); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrState, err)
-		}
-	} else if state != nil {
-		return nil, fmt.Errorf("%w without a domain; name one in the contract or with --domain", ErrState)
-	}
-	return s.With(all), nil
+	script  func() ([]planned, error)
+	// setupResults are the results that the setup names, offline.
+	setupResults map[string]*value.Value
+	checksCalls  bool
 }
 
 // With returns a suite of other cases under the same contract.
 func (s *Suite) With(all []*cases.Case) *Suite {
-	s = &Suite{Executor: s.Executor, Initial: s.Initial, ToolsDigest: s.ToolsDigest, state: s.state, byID: make(map[string]*Case, len(all))}
+	s = new(*s)
+	s.Cases, s.byID = nil, make(map[string]*Case, len(all))
 	for _, written := range all {
-		c := &Case{Case: written, Start: s.Initial, suite: s, expect: written.Expect, digest: written.Digest()}
+		c := &Case{Case: written, Start: s.Initial, suite: s, expect: written.Expect, digest: written.Digest(), checksCalls: written.ChecksCalls()}
 		c.script = sync.OnceValues(c.writeScript)
 		if c.Err = c.check(); c.Err == nil {
 			c.secrets = c.findSecrets()
@@ -134,29 +119,42 @@ func (c *Case) prepare(suiteState *value.Value) (err error) {
 			return c.File.Problem(c.Node.Get("state").Or(c.Node.Get("now")).Pos(), "%s: cannot start from this: %v", c.ID, err)
 		}
 	}
-	setup, err := c.SetupSteps()
+	if c.suite.Domain == nil {
+		c.Start.Now = c.Now
+		if c.passesResults() {
+			return nil
+		}
+	}
+	p, err := c.begin(context.Background(), c.suite.Offline(nil)) // nothing offline waits
+	if err == nil {
+		err = p.setUp(context.Background())
+	}
 	if err != nil {
-		return err
+		return c.located(err)
 	}
-	if c.Start, err = c.mustPlay("setup", setup, nil); err != nil || !c.StateFromScript {
-		return err
+	c.Start, c.setupResults = p.World, p.results
+	if c.StateFromScript && c.suite.Domain != nil {
+		return c.findScriptState()
 	}
-	script, err := c.Script()
-	if err != nil {
-		return err
-	}
-	end, err := c.mustPlay("script", script, c.Expect.Calls.Leaves)
-	c.expect.ExactState = end.State
-	return err
+	return nil
 }
 
-func (c *Case) mustPlay(key string, steps []replay.Step, expectations []grade.Leaf) (domain.World, error) {
-	session, err := c.suite.Play(c.Start, c.suite.unanswered(steps))
+func (c *Case) findScriptState() error {
+	plan, err := c.script()
 	if err != nil {
-		return domain.World{}, err
+		return err
 	}
-	if e := stumble(session.Ledger, steps, expectations); e != nil {
-		return domain.World{}, c.File.Problem(c.Node.Get(key).Index(e.Number-1).Or(c.Node).Pos(), "%s: the %s %s", c.ID, key, c.secrets.Text(c.stumbled(e, steps)))
+	p, err := c.begin(context.Background(), c.suite.Offline(nil))
+	if err == nil {
+		err = p.play(context.Background(), plan)
 	}
-	return session.World, nil
+	if err != nil {
+		return c.located(err)
+	}
+	if e := stumble(p.Ledger, stepsOf(plan), c.Expect.Calls.Leaves); e != nil {
+		at := c.Node.Get("script").Index(e.Number - 1).Or(c.Node)
+		return c.File.Problem(at.Pos(), "%s: the script %s", c.ID, c.secrets.Text(c.stumbled(e, stepsOf(plan))))
+	}
+	c.expect.ExactState = p.World.State
+	return nil
 }

@@ -68,7 +68,7 @@ const Contract = "toolpact: 1\ndomain: domain.yaml" + Tools
 func Load(t testing.TB, contract, cases string) *suite.Suite {
 	t.Helper()
 	files := Files{"domain.yaml": Domain, "contract.yaml": contract, "cases.yaml": "cases: " + cases}
-	s, err := load.Loader{Store: files}.Suite(load.Spec{Contract: "contract.yaml", Cases: []string{"cases.yaml"}})
+	s, err := suite.Load(load.Loader{Store: files}, load.Spec{Contract: "contract.yaml", Cases: []string{"cases.yaml"}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -35,6 +35,12 @@ type Case struct {
 	// StateFromScript asks for the very state that the script leaves.
 	StateFromScript bool
 	Page            []PageCheck
+	// Route is what the final route must fit.
+	Route *grade.Matcher
+	// Tools says, by name, whether each must be on offer at the end.
+	Tools *value.Value
+	// Held is set for a case that expects nothing of its own: the site's snapshot holds its script.
+	Held bool
 }
 
 // Step is a step of a script or setup. One of Effect, Tool and Person is set.
@@ -44,6 +50,8 @@ type Step struct {
 	Args                 *value.Value
 	// Error is the code that the step is meant to fail with.
 	Error string
+	// As names the step's result, for a later $from.
+	As string
 }
 
 // Cue is something that the person does, once, in a live run.
@@ -103,6 +111,11 @@ func (r reader) ownCase(node *value.Value) *Case {
 			c.Person = append(c.Person, Cue{Node: step.Node, Do: step.Person, Args: step.Args})
 		}
 	}
+	r.checkReferences(slices.Concat(c.Setup, c.Script))
+	c.Held = node.Get("expect") == nil
+	if c.Held && len(c.Script) == 0 {
+		r.Add(node.Pos(), `the case %s needs "expect", or a "script" for a site's snapshot to hold`, c.ID)
+	}
 	r.expectations(c, node.Get("expect"))
 	return c
 }
@@ -119,12 +132,26 @@ func (r reader) steps(list *value.Value) []Step {
 	}
 	steps := make([]Step, list.Len())
 	for i, node := range list.Items() {
-		r.exactlyOne(node, "effect", "tool", "person")
-		steps[i] = Step{node, node.Get("effect").Str(), node.Get("tool").Str(), node.Get("person").Str(),
-			node.Get("args").Or(value.EmptyObject), node.Get("error").Str()}
+		steps[i] = r.step(node)
 	}
 	return steps
 }
+
+func (r reader) step(node *value.Value) Step {
+	step := Step{
+		Node: node, Effect: node.Get("effect").Str(), Tool: node.Get("tool").Str(), Person: node.Get("person").Str(),
+		Args: node.Get("args").Or(value.EmptyObject), Error: node.Get("error").Str(), As: node.Get("as").Str(),
+	}
+	r.exactlyOne(node, append([]string{"effect", "tool", "person"}, handKeys...)...)
+	if node.Pick(handKeys...).Len() == 1 {
+		byHand := ByHand(node, r.Problems)
+		step.Person, step.Args = byHand.Person, byHand.Args
+	}
+	return step
+}
+
+// IsByHand reports whether the step is a click or the like.
+func (s Step) IsByHand() bool { return s.Node.Pick(handKeys...).Len() > 0 }
 
 func (r reader) expectations(c *Case, node *value.Value) {
 	x := &c.Expect
@@ -158,11 +185,26 @@ func (r reader) expectations(c *Case, node *value.Value) {
 		}
 		c.Page = append(c.Page, PageCheck{check.Get("selector").Str(), grade.NewMatcher(spec, r.Problems)})
 	}
-	required := slices.ContainsFunc(x.Calls.Leaves, func(leaf grade.Leaf) bool { return leaf.Required })
-	if !required && x.Extra == grade.AnyExtra && x.Forbid == nil && x.MaxCalls == nil && x.State == nil && x.View == nil && !c.StateFromScript && c.Page == nil {
+	c.Route, c.Tools = grade.NewMatcher(node.Get("route"), r.Problems), node.Get("tools")
+	observes := x.State != nil || x.View != nil || c.StateFromScript || c.Page != nil || c.Route != nil || c.Tools.Len() > 0
+	if !c.Held && !observes && !c.ChecksCalls() {
 		r.Add(node.Pos(), "the case %s expects nothing, so no run could fail; add calls, forbid, maxCalls, state or ui", c.ID)
 	}
 }
+
+// RequiresCalls reports whether some call must be made.
+func (c *Case) RequiresCalls() bool {
+	return slices.ContainsFunc(c.Expect.Calls.Leaves, func(leaf grade.Leaf) bool { return leaf.Required })
+}
+
+// ChecksCalls reports whether the calls alone could fail a run.
+func (c *Case) ChecksCalls() bool {
+	x := &c.Expect
+	return c.RequiresCalls() || x.Extra != grade.AnyExtra || x.Forbid != nil || x.MaxCalls != nil
+}
+
+// HasScript reports whether there is a reference run to play. Doing nothing is none.
+func (c *Case) HasScript() bool { return c.Script != nil || c.RequiresCalls() }
 
 // nonEmptyMatcher treats {} as no expectation, since it would give free points.
 func (r reader) nonEmptyMatcher(spec *value.Value) *grade.Matcher {

@@ -50,7 +50,7 @@ func (r reader) webmcpEvalsNodes(list *value.Value) (nodes []*grade.Node) {
 		case item.Get("args") != nil:
 			r.Add(item.KeyPos("args"), `unknown key "args"; did you mean "arguments"?`)
 		default:
-			node.Call = &grade.Call{Node: item, Tool: name,
+			node.Call = &grade.Call{Node: item, Tool: name, AsWebmcpEvals: true,
 				Args: grade.NewMatcher(item.Get("arguments").Or(nil), r.Problems), Result: grade.NewMatcher(item.Get("result"), r.Problems)}
 		}
 		nodes = append(nodes, node)

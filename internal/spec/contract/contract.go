@@ -3,13 +3,11 @@
 package contract
 
 import (
-	"cmp"
-	"net/url"
 	"slices"
-	"strings"
 
 	"toolpact/domain"
 	"toolpact/internal/data/schema"
+	"toolpact/internal/data/secret"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 )
@@ -20,6 +18,8 @@ type Contract struct {
 	// Own is set for a file marked with toolpact's version key.
 	Own   bool
 	Tools []*Tool
+	// Whole is set where all of a site was visited, and not one page of it.
+	Whole bool
 	// Domain models what the tools do. It is nil until a loader sets it, and where there is none.
 	Domain domain.Domain
 
@@ -46,6 +46,8 @@ type Tool struct {
 	SchemaKey string
 	// Schema takes any object where the tool has no schema.
 	Schema *schema.Schema
+	// Output is nil where the tool has no output schema.
+	Output *schema.Schema
 
 	Effect        string
 	Bindings      []Binding
@@ -62,27 +64,20 @@ const (
 	ConsequentialHint = "consequentialHint"
 )
 
+// The values of a tool's "form": whether the form waits for a person to submit it.
+const (
+	ManualForm = "manual"
+	AutoForm   = "autosubmit"
+)
+
 // The keys under which capture keeps what a browser would not.
 const (
 	DroppedKey = "x-dropped" // members that the browser ignores
 	RefusedKey = "x-refused" // why the browser refused the tool
 )
 
-// RouteOf returns the route of a page's URL: its path, and its fragment if that is a path too.
-func RouteOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return address
-	}
-	route := cmp.Or(parsed.Path, "/")
-	if strings.HasPrefix(parsed.Fragment, "/") {
-		route += "#" + parsed.Fragment
-	}
-	return route
-}
-
 // IsLive reports whether the contract is what one page registers at one moment.
-func (c *Contract) IsLive() bool { return source.IsURL(c.File.Path) }
+func (c *Contract) IsLive() bool { return source.IsAddress(c.File.Path) && !c.Whole }
 
 // Tool returns the first tool of that name, which is the one that a browser keeps, or nil.
 func (c *Contract) Tool(name string) *Tool { return c.byName[name] }
@@ -102,6 +97,14 @@ func (c *Contract) EffectOf(t *Tool) *domain.Effect {
 		return nil
 	}
 	return c.Domain.Describe().Effect(t.Effect)
+}
+
+// Offers reports whether an agent has the tool while the given conditions hold.
+func (c *Contract) Offers(t *Tool, holds func(condition string) bool) bool {
+	if effect := c.EffectOf(t); c.Tool(t.Name) != t || c.Domain != nil && (effect == nil || !effect.Allows(domain.Agent)) {
+		return false
+	}
+	return t.AvailableWhen == nil || slices.ContainsFunc(t.AvailableWhen, holds)
 }
 
 // OnlyReads reports whether a tool changes nothing: by its effect, or else by its hint.
@@ -130,10 +133,18 @@ func (t *Tool) Hint(name string) bool {
 // Params returns the declared top-level parameters, as an object of their schemas.
 func (t *Tool) Params() *value.Value { return t.Schema.Properties(t.Schema.Root) }
 
-// SharesPageWith reports whether some page registers both tools.
-func (t *Tool) SharesPageWith(other *Tool) bool {
-	return t.Routes == nil || other.Routes == nil ||
-		slices.ContainsFunc(t.Routes, func(route string) bool { return slices.Contains(other.Routes, route) })
+// Rules returns the schema that a call is held to.
+func (t *Tool) Rules() *schema.Schema { return t.Schema }
+
+// TakesSecrets reports whether the tool's schema marks any argument as secret.
+func (t *Tool) TakesSecrets() bool { return secret.Declared(t.Schema) }
+
+// SecretPaths returns the places in a call's arguments that hold secrets.
+func (t *Tool) SecretPaths(args *value.Value) []value.Path {
+	if args.Kind() == value.String && t.TakesSecrets() {
+		return []value.Path{nil} // nothing says which part of such text is the secret
+	}
+	return secret.Paths(t.Schema, args)
 }
 
 // Declaration returns what an agent is shown of the tool, under WebMCP's member names.

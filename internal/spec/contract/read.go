@@ -15,7 +15,7 @@ var (
 	RootKeys = []string{"$schema", "toolpact", "formatVersion", "name", "version", "description", "domain", "tools"}
 	ToolKeys = []string{
 		"name", "title", "description", "inputSchema", "outputSchema", "annotations",
-		"effect", "bind", "availableWhen", "ui", "routes",
+		"effect", "bind", "availableWhen", "ui", "routes", "form", "exposedTo",
 	}
 )
 
@@ -47,6 +47,14 @@ func Read(f *source.File) (*Contract, error) {
 		r.problems.Add(list.Or(f.Root).Pos(), "no tool found; a contract is {tools: [...]}, a list of tools or one tool, each with a name and a description")
 	}
 	return r.Contract, r.problems.Err()
+}
+
+// ToolOf reads one declaration of a live site.
+func ToolOf(declaration *value.Value) *Tool {
+	f := &source.File{Root: declaration}
+	r := reader{Contract: &Contract{File: f, byName: map[string]*Tool{}}, problems: f.Problems()}
+	r.addTool(declaration, WebMCP)
+	return r.Tools[0]
 }
 
 func toolList(root *value.Value) *value.Value {
@@ -129,6 +137,9 @@ func (r reader) addTool(node *value.Value, dialect Dialect) {
 		t.Dialect = WebMCP // no provider's format has these, so another key for the schema is a slip
 	}
 	t.Schema = schema.New(inputSchema(t))
+	if output := node.Get("outputSchema"); output.Kind() == value.Object {
+		t.Output = schema.New(output)
+	}
 	r.readBinding(t)
 	r.Tools = append(r.Tools, t)
 	if r.byName[t.Name] == nil {

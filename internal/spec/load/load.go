@@ -1,4 +1,4 @@
-// Package load turns the paths that a user gives into contracts, domains and suites.
+// Package load turns the paths that a user gives into contracts, domains and cases.
 package load
 
 import (
@@ -12,7 +12,6 @@ import (
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/cases"
 	"toolpact/internal/spec/contract"
 )
@@ -25,9 +24,9 @@ type Loader struct {
 }
 
 func (l Loader) file(path string) (*source.File, error) {
-	if source.IsURL(path) && l.Capture == nil {
+	if source.IsAddress(path) && l.Capture == nil {
 		return nil, errors.New("a live page cannot stand for a file here")
-	} else if source.IsURL(path) {
+	} else if source.IsAddress(path) {
 		return l.Capture(path)
 	}
 	return source.Load(l.Store, path)
@@ -105,12 +104,12 @@ func (l Loader) Domain(ref string) (domain.Domain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return declared.Read(f, l.state)
+	return declared.Read(f, l.State)
 }
 
 // Cases loads the cases that paths name.
 func (l Loader) Cases(paths []string) (all []*cases.Case, err error) {
-	if slices.ContainsFunc(paths, source.IsURL) {
+	if slices.ContainsFunc(paths, source.IsAddress) {
 		return nil, errors.New("cases are read from files and folders, not from a URL")
 	}
 	byID := map[string]*cases.Case{}
@@ -126,7 +125,7 @@ func (l Loader) Cases(paths []string) (all []*cases.Case, err error) {
 			}
 			if c.State.Kind() == value.String {
 				var stateErr error
-				c.State, stateErr = l.state(f.Resolve(c.State.Str()))
+				c.State, stateErr = l.State(f.Resolve(c.State.Str()))
 				err = errors.Join(err, stateErr)
 			}
 			byID[c.ID], all = c, append(all, c)
@@ -139,7 +138,8 @@ func (l Loader) Cases(paths []string) (all []*cases.Case, err error) {
 	return all, err
 }
 
-func (l Loader) state(path string) (*value.Value, error) {
+// State loads a state to start from.
+func (l Loader) State(path string) (*value.Value, error) {
 	f, err := source.Load(l.Store, path)
 	if err != nil {
 		return nil, err
@@ -153,46 +153,12 @@ func (l Loader) state(path string) (*value.Value, error) {
 type Spec struct {
 	Contract, Domain, State string
 	Cases                   []string
+	// Live is set where a site can show what the cases ask, with no domain.
+	Live bool
 }
 
-// Suite loads a suite. A case that does not fit the contract is kept, with its Err set.
-func (l Loader) Suite(spec Spec) (*suite.Suite, error) {
-	var c *contract.Contract
-	var err error
-	if spec.Contract != "" {
-		c, err = l.Contract(spec.Contract, spec.Domain)
-	} else if spec.Domain != "" {
-		c, err = l.bareContract(spec.Domain)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return l.SuiteFor(c, spec)
-}
-
-// SuiteFor is Suite for a contract that has been loaded.
-func (l Loader) SuiteFor(c *contract.Contract, spec Spec) (*suite.Suite, error) {
-	var all []*cases.Case
-	var state *value.Value
-	var casesErr, stateErr error
-	if spec.Cases != nil {
-		all, casesErr = l.Cases(spec.Cases)
-	}
-	if spec.State != "" {
-		state, stateErr = l.state(spec.State)
-	}
-	if err := errors.Join(casesErr, stateErr); err != nil {
-		return nil, err
-	}
-	s, err := suite.New(c, all, state)
-	if errors.Is(err, suite.ErrState) {
-		err = fmt.Errorf("%s: %w", spec.State, err)
-	}
-	return s, err
-}
-
-// bareContract offers each of a domain's effects under its own name, with no schema.
-func (l Loader) bareContract(domainRef string) (*contract.Contract, error) {
+// BareContract offers each of a domain's effects under its own name, with no schema.
+func (l Loader) BareContract(domainRef string) (*contract.Contract, error) {
 	d, err := l.Domain(domainRef)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -153,7 +154,7 @@ func (l *Log) adoptOrphans() error {
 		found.see(run)
 		return struct{}{}, nil
 	}
-	_ = eachIn(Files{Store: source.Disk{}}, l.path, see, func(struct{}) {}) // a bad line must not stop a recording
+	_ = eachIn(context.Background(), Files{Store: source.Disk{}}, l.path, see, func(struct{}) {}) // a bad line must not stop a recording
 	for _, o := range found {
 		if o.unsaved() {
 			if err := l.Append(*o.run); err != nil {

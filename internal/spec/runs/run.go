@@ -10,7 +10,6 @@ import (
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
 )
 
 // Source is who made a run's calls. Reports never pool the two.
@@ -38,18 +37,19 @@ func (e End) Incomplete() bool { return e == Interrupted || e == EndpointError }
 
 // Run is one attempt at a case.
 type Run struct {
-	Version    int           `json:"toolpact"`
-	ID         string        `json:"id"`
-	Case       string        `json:"case"`
-	Source     Source        `json:"source"`
-	Agent      string        `json:"agent,omitempty"`
-	RecordedAt string        `json:"recordedAt,omitempty"`
-	Digests    Digests       `json:"digests,omitzero"`
-	Steps      []replay.Step `json:"steps"`
+	Version    int     `json:"toolpact"`
+	ID         string  `json:"id"`
+	Case       string  `json:"case"`
+	Source     Source  `json:"source"`
+	Agent      string  `json:"agent,omitempty"`
+	RecordedAt string  `json:"recordedAt,omitempty"`
+	Digests    Digests `json:"digests,omitzero"`
+	Steps      []Step  `json:"steps"`
 	// Page holds what each of the case's page assertions saw, for a run on a live page.
-	Page  *value.Value `json:"page,omitzero"`
-	Reply string       `json:"reply,omitempty"`
-	End   End          `json:"end,omitempty"`
+	Page   *value.Value `json:"page,omitzero"`
+	Ending *Ending      `json:"ending,omitzero"`
+	Reply  string       `json:"reply,omitempty"`
+	End    End          `json:"end,omitempty"`
 }
 
 // Digests identify what the agent saw.
@@ -59,8 +59,8 @@ type Digests struct {
 }
 
 var (
-	runKeys  = []string{"id", "case", "source", "steps", "toolpact", "agent", "recordedAt", "digests", "page", "reply", "end"}
-	stepKeys = []string{"tool", "args", "result", "error", "person", "durationMs"}
+	runKeys  = []string{"id", "case", "source", "steps", "toolpact", "agent", "recordedAt", "digests", "page", "ending", "reply", "end"}
+	stepKeys = []string{"tool", "args", "result", "error", "person", "durationMs", "content", "pending"}
 	ends     = []string{string(Done), string(StepLimit), string(Interrupted), string(EndpointError)}
 )
 
@@ -77,6 +77,9 @@ func Decode(node *value.Value) (*Run, error) {
 		Agent: node.Get("agent").Str(), RecordedAt: node.Get("recordedAt").Str(), Reply: node.Get("reply").Str(), End: End(label(node.Get("end"))),
 		Digests: Digests{node.At("digests", "prompt").Str(), node.At("digests", "tools").Str()},
 	}
+	if ending := node.Get("ending"); ending.Kind() == value.Object {
+		run.Ending = &Ending{State: ending.Get("state"), Route: ending.Get("route").Str(), Tools: ending.Get("tools").Texts()}
+	}
 	steps := node.Get("steps")
 	switch {
 	case steps.Kind() != value.Array:
@@ -88,7 +91,7 @@ func Decode(node *value.Value) (*Run, error) {
 	case run.End != "" && !slices.Contains(ends, string(run.End)):
 		return nil, fmt.Errorf("unknown end %q; %s", run.End, text.Suggest(string(run.End), ends))
 	}
-	run.Steps = make([]replay.Step, steps.Len())
+	run.Steps = make([]Step, steps.Len())
 	for i, step := range steps.Items() {
 		if err := decodeStep(step, &run.Steps[i]); err != nil {
 			return nil, fmt.Errorf("step %d: %w", i+1, err)
@@ -105,9 +108,9 @@ func label(v *value.Value) string {
 	return v.Str()
 }
 
-func decodeStep(node *value.Value, step *replay.Step) error {
-	*step = replay.Step{Tool: node.Get("tool").Str(), Person: node.Get("person").Str(), Args: node.Get("args"),
-		Result: node.Get("result"), Milliseconds: node.Get("durationMs").Float()}
+func decodeStep(node *value.Value, step *Step) error {
+	*step = Step{Tool: node.Get("tool").Str(), Person: node.Get("person").Str(), Args: node.Get("args"), Milliseconds: node.Get("durationMs").Float()}
+	step.Outcome = Outcome{Result: node.Get("result"), Content: node.Get("content"), Pending: node.Get("pending").IsTrue()}
 	if failure := node.Get("error"); failure.IsSet() {
 		step.Result, step.Error = nil, &domain.Refusal{Code: label(failure.Get("code")), Message: failure.Get("message").Str(), Recovery: failure.Get("recovery").Str()}
 		if step.Error.Code == "" {

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,7 +10,6 @@ import (
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/replay"
 )
 
 func must(t *testing.T, err error) {
@@ -22,7 +22,7 @@ func must(t *testing.T, err error) {
 // summaries gives each run as its id, case, source, end and steps.
 func summaries(path string) (string, error) {
 	var lines []string
-	err := Each(Files{Store: source.Disk{}, Paths: []string{path}}, func(run *Run) (string, error) {
+	err := Each(context.Background(), Files{Store: source.Disk{}, Paths: []string{path}}, func(run *Run) (string, error) {
 		line := fmt.Sprintf("%s|%s|%s|%s", run.ID, run.Case, run.Source, run.End)
 		for _, step := range run.Steps {
 			line += " " + step.Name() + step.Args.Or(value.EmptyObject).String()
@@ -89,7 +89,7 @@ func TestOtherFaultsStayErrors(t *testing.T) {
 func runOf(id string, tools ...string) Run {
 	run := Run{ID: id, Case: "c", Source: Agent}
 	for _, tool := range tools {
-		run.Steps = append(run.Steps, replay.Step{Tool: tool, Args: value.EmptyObject})
+		run.Steps = append(run.Steps, Step{Tool: tool, Args: value.EmptyObject})
 	}
 	return run
 }

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -53,7 +54,7 @@ type Files struct {
 //
 // A line that was cut off is an interrupted run, whose Case is "" if the line
 // stops before it. So is a run that a dead recorder left beside a file.
-func Each[T any](from Files, work func(*Run) (T, error), collect func(T)) error {
+func Each[T any](ctx context.Context, from Files, work func(*Run) (T, error), collect func(T)) error {
 	files, err := source.Expand(from.Store, from.Paths, IsRunsFile)
 	count := 0
 	counting := func(result T) {
@@ -65,7 +66,10 @@ func Each[T any](from Files, work func(*Run) (T, error), collect func(T)) error 
 		// These come first, so that one that a recorder adopts meanwhile is not missed.
 		left, findErr := finder.orphansOf(path, false)
 		left.close()
-		err = errors.Join(err, findErr, eachWithOrphans(from, path, left, work, counting))
+		err = errors.Join(err, findErr, eachWithOrphans(ctx, from, path, left, work, counting))
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
 	if err == nil && files != nil && count == 0 {
 		err = fmt.Errorf("no run in %s", text.List(files))
@@ -73,8 +77,8 @@ func Each[T any](from Files, work func(*Run) (T, error), collect func(T)) error 
 	return err
 }
 
-func eachWithOrphans[T any](from Files, path string, left orphans, work func(*Run) (T, error), collect func(T)) error {
-	err := eachIn(from, path, func(run *Run) (T, error) {
+func eachWithOrphans[T any](ctx context.Context, from Files, path string, left orphans, work func(*Run) (T, error), collect func(T)) error {
+	err := eachIn(ctx, from, path, func(run *Run) (T, error) {
 		left.see(run)
 		return work(run)
 	}, collect)
@@ -91,7 +95,7 @@ func eachWithOrphans[T any](from Files, path string, left orphans, work func(*Ru
 	return err
 }
 
-func eachIn[T any](from Files, path string, work func(*Run) (T, error), collect func(T)) error {
+func eachIn[T any](ctx context.Context, from Files, path string, work func(*Run) (T, error), collect func(T)) error {
 	file, err := from.Store.Open(path)
 	if err != nil {
 		return source.Unreadable(path, err)
@@ -117,6 +121,8 @@ func eachIn[T any](from Files, path string, work func(*Run) (T, error), collect 
 			b := &batch[T]{text: text, firstLine: firstLine, done: make(chan struct{})}
 			select {
 			case <-stop:
+				return false
+			case <-ctx.Done():
 				return false
 			default:
 				inOrder <- b

@@ -1,0 +1,255 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"time"
+
+	"toolpact/internal/data/source"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
+	"toolpact/internal/spec/runs"
+	"toolpact/internal/target"
+)
+
+// Page is a visit to a site. It keeps one tab, which is wiped between runs, since that is far quicker than a new one.
+type Page struct {
+	site *Site
+	tab  *tab
+	view view
+	// offered are the view's tools that an agent can call.
+	offered []*contract.Tool
+	// background holds what the page throws by itself, which no call is blamed for.
+	background map[string]bool
+	firstError string
+	// pending holds the calls that wait for a person, by their numbers.
+	pending map[int]*invocation
+}
+
+// Senses implements target.Target.
+func (p *Page) Senses() target.Senses {
+	return target.Senses{State: p.site.settings.State != "", Tools: true, Route: true, Page: true, Live: true}
+}
+
+// Close implements target.Visit.
+func (p *Page) Close() {
+	if p.tab != nil {
+		p.tab.close()
+		p.tab = nil
+	}
+}
+
+// Tab returns the context of the page's tab, for chromedp's actions.
+func (p *Page) Tab() context.Context { return p.tab.top.session.ctx }
+
+// Start implements target.Target.
+func (p *Page) Start(ctx context.Context, start target.Start) error {
+	address, err := p.site.resolve(start.Route)
+	if err != nil {
+		return err
+	}
+	if err = p.open(ctx, address, start); err == nil {
+		err = p.arrive(ctx, address)
+	}
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("%s: %w", source.Redacted(address.String()), err)
+	}
+	return err
+}
+
+// open begins to load a page in a tab that holds nothing of an earlier run.
+func (p *Page) open(ctx context.Context, address *url.URL, start target.Start) (err error) {
+	if p.tab != nil && (p.tab.spoilt.Load() || p.tab.wipe(ctx) != nil) {
+		p.Close()
+	}
+	if p.tab == nil {
+		if p.tab, err = p.site.newTab(ctx); err != nil {
+			return err
+		} else if err = p.tab.wipe(ctx); err != nil {
+			return err
+		}
+	}
+	if err := p.site.reset(ctx); err != nil {
+		return err
+	}
+	if err := p.tab.install(ctx, hookSettings{Now: start.World.Now}); err != nil {
+		return err
+	}
+	p.view, p.background, p.firstError, p.pending = view{}, map[string]bool{}, "", map[int]*invocation{}
+	p.tab.update(func() { p.tab.thrown, p.tab.traffic.made, p.tab.answers = nil, nil, map[string]*value.Value{} })
+	answer, err := p.tab.navigate(ctx, address.String())
+	if answer != nil && (answer.Status == http.StatusUnauthorized || answer.Status == http.StatusForbidden) {
+		return fmt.Errorf("%w; %s", err, howToSignIn)
+	} else if answer != nil && (answer.Status == http.StatusNotFound || answer.Status == http.StatusGone) {
+		return fmt.Errorf("%w, so %w", err, target.ErrNoPage)
+	}
+	return err
+}
+
+const howToSignIn = "give the site a storageState or headers that are signed in"
+
+var signInPath = regexp.MustCompile(`(?i)(^|[/#._-])(log-?[io]n|sign[_-]?(in|on)|auth\w*|oauth2?|sso)($|[/._-])`)
+
+// arrive waits for the page, and makes sure that it is the one that was asked for.
+func (p *Page) arrive(ctx context.Context, asked *url.URL) (err error) {
+	if p.view, err = p.tab.settle(ctx); err != nil {
+		return err
+	}
+	landed, err := url.Parse(p.view.url)
+	if err != nil {
+		return err
+	}
+	wanted, route := routeOf(asked.String()), routeOf(p.view.url)
+	if isElsewhere := originOf(landed) != originOf(asked); isElsewhere || !contract.RouteFits(wanted, route) {
+		asksForPassword, _ := p.tab.top.ask(ctx, "asksForPassword") // if it cannot say, the path still can
+		if !signInPath.MatchString(wanted) && (signInPath.MatchString(route) || asksForPassword.IsTrue()) {
+			return fmt.Errorf("it redirects to a sign-in page, %s; %s", source.Redacted(p.view.url), howToSignIn)
+		} else if isElsewhere {
+			return fmt.Errorf("it redirects to another site, %s; give that address, or, if it is a sign-in, %s", source.Redacted(p.view.url), howToSignIn)
+		}
+		p.site.noteRedirect(wanted, route)
+	}
+	if !p.view.supported {
+		return errors.New("document.modelContext is absent; WebMCP needs https or localhost, and a current Chromium or Chrome")
+	}
+	p.noteBackground()
+	p.sight(ctx)
+	return nil
+}
+
+func routeOf(address string) string { return contract.RouteOf(source.Redacted(address)) }
+
+// takeThrown returns what the page has thrown since it was last asked.
+func (p *Page) takeThrown() (thrown []string) {
+	p.tab.read(func() { thrown, p.tab.thrown = p.tab.thrown, nil })
+	if p.firstError == "" && thrown != nil {
+		p.firstError = firstLine(thrown[0])
+	}
+	return thrown
+}
+
+func (p *Page) noteBackground() {
+	for _, thrown := range p.takeThrown() {
+		p.background[firstLine(thrown)] = true
+	}
+}
+
+// sight notes the tools of the view.
+func (p *Page) sight(ctx context.Context) {
+	s := target.Sighting{Route: routeOf(p.view.url)}
+	for _, tool := range p.view.tools {
+		s.Tools = append(s.Tools, tool.declaration)
+	}
+	if p.firstError != "" {
+		s.Clue = "it threw " + p.firstError
+	}
+	if s.Tools == nil && len(p.site.Lookout.Sightings()) == 0 {
+		if old, _ := p.tab.top.ask(ctx, "usesOldAPI"); old.IsTrue() {
+			s.Clue = "it uses only navigator.modelContext, which browsers have dropped; use document.modelContext"
+		}
+	}
+	if landed, err := url.Parse(p.view.url); err != nil || originOf(landed) != originOf(p.site.base) {
+		p.offered = nil // another site's tools are not the user's to call
+		return
+	}
+	p.offered = p.site.Note(s)
+}
+
+// refresh lets the page come to rest, and notes its tools.
+func (p *Page) refresh(ctx context.Context) (err error) {
+	if p.view, err = p.tab.settle(ctx); err == nil {
+		p.sight(ctx)
+	}
+	return err
+}
+
+// Tools implements target.Target.
+func (p *Page) Tools(context.Context) ([]*contract.Tool, error) { return p.offered, nil }
+
+// A page may bring a tool by a way that the hook cannot see, such as a slow poll.
+const (
+	longestWaitForTool = 3 * time.Second
+	waitBetweenLooks   = 25 * time.Millisecond
+)
+
+func (p *Page) patience() time.Duration { return min(longestWaitForTool, p.site.settings.CallTimeout) }
+
+// Find implements target.Target.
+func (p *Page) Find(ctx context.Context, name string) (tool *contract.Tool, err error) {
+	_, err = p.keepTrying(ctx, p.patience(), func() (bool, error) {
+		i := slices.IndexFunc(p.offered, func(t *contract.Tool) bool { return t.Node.Get("name").Text() == name })
+		if i >= 0 {
+			tool = p.offered[i]
+		}
+		return i >= 0, nil
+	})
+	return tool, err
+}
+
+// keepTrying tries something until it works, and reports whether it did within the limit.
+func (p *Page) keepTrying(ctx context.Context, limit time.Duration, try func() (bool, error)) (bool, error) {
+	for deadline := time.Now().Add(limit); ; {
+		if worked, err := try(); worked || err != nil || time.Now().After(deadline) {
+			return worked, err
+		}
+		p.tab.await(ctx, waitBetweenLooks, func() bool { return false })
+		if err := p.refresh(ctx); err != nil {
+			return false, err
+		}
+	}
+}
+
+// Observe implements target.Target.
+func (p *Page) Observe(ctx context.Context, selectors []string) (seen target.Observation, err error) {
+	if err = p.refresh(ctx); err != nil {
+		return seen, err
+	}
+	seen.Route = routeOf(p.view.url)
+	if seen.State, err = p.state(ctx); err != nil || selectors == nil {
+		return seen, err
+	}
+	seen.Page, err = p.tab.top.ask(ctx, "observe", value.Strings(selectors))
+	return seen, err
+}
+
+func (p *Page) state(ctx context.Context) (*value.Value, error) {
+	expression := p.site.settings.State
+	if expression == "" {
+		return nil, nil
+	}
+	state, err := p.tab.top.evaluate(ctx, expression)
+	if _, threw := errors.AsType[scriptError](err); threw {
+		return nil, fmt.Errorf("the site's state, %s, cannot be read on %s: %w", expression, routeOf(p.view.url), err)
+	}
+	return state.Or(value.Nil), err
+}
+
+// Take implements target.Target.
+func (p *Page) Take(ctx context.Context, request target.Request) (reply target.Reply, err error) {
+	if request.Tool != "" {
+		reply.Outcome, err = p.call(ctx, request)
+	} else {
+		reply.Outcome, err = p.act(ctx, request)
+	}
+	if err != nil {
+		return reply, err
+	}
+	if reply.Settled, err = p.settlePending(ctx, request); err != nil {
+		return reply, err
+	}
+	reply.World.State, err = p.state(ctx)
+	return reply, err
+}
+
+// beginStep marks off what the page does from here on as the step's.
+func (p *Page) beginStep(ctx context.Context, answers []runs.Step) error {
+	p.noteBackground()
+	p.tab.update(func() { p.tab.traffic.made, p.tab.dialogs = nil, dialogs{ready: answers} })
+	_, err := p.tab.top.ask(ctx, "expect", value.Int(horizonOfStep.Milliseconds()))
+	return err
+}
