@@ -47,7 +47,7 @@ func launch(ctx context.Context, path string) (*browser, error) {
 		return nil, err
 	}
 	// Chromium leaves temporary files of its own behind when it is stopped.
-	scratch, err := os.MkdirTemp("", "toolpact-")
+	scratch, err := os.MkdirTemp("", "tp") // short, since a socket's path in it has a limit
 	if err != nil {
 		return nil, err
 	}
