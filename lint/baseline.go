@@ -23,7 +23,7 @@ type baselineFile struct {
 	Findings Baseline `json:"findings"`
 }
 
-// ReadBaseline reads a file that Report.Baseline wrote.
+// ReadBaseline reads a file that Baseline.File wrote.
 func ReadBaseline(f *source.File) (Baseline, error) {
 	if err := f.CheckVersion(); err != nil {
 		return nil, err
@@ -35,15 +35,14 @@ func ReadBaseline(f *source.File) (Baseline, error) {
 	return stored.Findings, nil
 }
 
-// Baseline returns a baseline file that holds the report's findings.
-func (r *Report) Baseline() string {
-	stored := baselineFile{Version: source.FormatVersion}
+// Baseline returns the report's findings, to let them stand.
+func (r *Report) Baseline() (known Baseline) {
 	for i := range r.Findings {
 		if f := &r.Findings[i]; f.Loud() {
-			stored.Findings = append(stored.Findings, f.known())
+			known = append(known, f.known())
 		}
 	}
-	return value.From(stored).Indented() + "\n"
+	return known
 }
 
 func (b Baseline) remaining() map[Known]int {

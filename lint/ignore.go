@@ -45,7 +45,7 @@ func (ig *Ignore) covers(f *Finding) bool {
 // matched nothing. Unless everything was linted, only those count whose tool was.
 func (c Config) UnusedIgnores(lintedEverything bool) (findings []Finding) {
 	for _, ig := range c.Ignore {
-		if ig.relevant || lintedEverything {
+		if (ig.relevant || lintedEverything) && !IsOther(ig.rule) {
 			findings = c.appendIfUnused(findings, ig)
 		}
 	}

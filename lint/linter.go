@@ -61,7 +61,7 @@ func (r *Report) Add(config Config, findings []Finding) {
 	for i := range findings {
 		f := &findings[i]
 		*counts[f.Severity]++
-		f.Fails = f.Severity.AtLeast(cmp.Or(config.FailOn, Error))
+		f.Fails = config.Fails(f.Severity)
 		r.Passed = r.Passed && !f.Fails
 	}
 	if r.Findings == nil {

@@ -37,7 +37,7 @@ func (c Config) LoweredFrom(old Config) (found []Lowering) {
 	// What the targets and the preset take away has been said once.
 	alike := c
 	alike.Targets, alike.Strict = old.Targets, old.Strict
-	for _, rule := range Rules {
+	for _, rule := range All() {
 		if was, is := old.level(rule), alike.level(rule); !is.AtLeast(was) {
 			moved("the lint rule "+rule.ID, string(was), string(is))
 		} else if was, is := old.limit(rule), c.limit(rule); is > was && old.level(rule) != Off {

@@ -85,7 +85,7 @@ var Rules = []*Rule{
 // Find returns the rule of that id.
 func Find(id string) (*Rule, error) {
 	var ids []string
-	for _, rule := range Rules {
+	for _, rule := range All() {
 		if rule.ID == id {
 			return rule, nil
 		}

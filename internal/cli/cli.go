@@ -17,6 +17,7 @@ import (
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
+	"toolpact/lint"
 )
 
 // The exit statuses.
@@ -45,6 +46,7 @@ type app struct {
 // Main runs toolpact and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	tuneCollector()
+	lint.Others = probeRules()
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	switch err := a.untilSignal(func(ctx context.Context) error { return a.root().Run(ctx, args) }); {
 	case err == nil:
@@ -93,7 +95,7 @@ func (a *app) root() *cli.Command {
 
 Exit status: 0 if the gate holds, 1 if it does not, 2 for bad usage or unusable input.`,
 		Commands: []*cli.Command{
-			a.initCommand(), a.checkCommand(), a.lintCommand(), a.explainCommand(), a.evalCommand(), a.auditCommand(),
+			a.initCommand(), a.checkCommand(), a.probeCommand(), a.lintCommand(), a.explainCommand(), a.evalCommand(), a.auditCommand(),
 			a.diffCommand(), a.compareCommand(), a.surfaceCommand(),
 			a.captureCommand(), a.exportCommand(), a.serveCommand(), a.recordCommand(), a.importCommand(),
 		},

@@ -84,7 +84,8 @@ func (a *app) lint(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	if path := command.String("write-baseline"); path != "" {
-		if err = atomicfile.WriteString(path, result.Baseline()); err == nil {
+		probes := keptBaseline(path, func(known lint.Known) bool { return lint.IsOther(known.Rule) })
+		if err = atomicfile.WriteString(path, append(result.Baseline(), probes...).File()); err == nil {
 			a.tell("wrote %s; name it with --baseline, or as lint.baseline in toolpact.yaml", path)
 		}
 		return err
@@ -153,11 +154,11 @@ func lintSettings(command *cli.Command, loader load.Loader, settings lint.Config
 
 func (a *app) explainCommand() *cli.Command {
 	return reporting(report.Rules(nil), &cli.Command{
-		Name: "explain", Usage: "list the lint rules, or document one", ArgsUsage: "[RULE]", Before: wantArgs(0, 1),
+		Name: "explain", Usage: "list the rules of lint and probe, or document one", ArgsUsage: "[RULE]", Before: wantArgs(0, 1),
 		Description: "  toolpact explain\n  toolpact explain hint-not-boolean",
 		Action: func(_ context.Context, command *cli.Command) error {
 			if !command.Args().Present() {
-				return a.report(command, report.Rules(lint.Rules), true)
+				return a.report(command, report.Rules(lint.All()), true)
 			}
 			rule, err := lint.Find(command.Args().First())
 			if err != nil {

@@ -30,16 +30,20 @@ func about(f *lint.Finding) string {
 }
 
 func lintSummary(r *lint.Report) string {
+	return text.Count(r.Tools, "tool") + ": " + findingCounts(r.Counts, r.Ignored, r.Baselined)
+}
+
+func findingCounts(r lint.Counts, ignored, baselined int) string {
 	parts := []string{text.Count(r.Errors, "error"), text.Count(r.Warnings, "warning")}
 	for _, extra := range []struct {
 		count int
 		label string
-	}{{r.Infos, "info"}, {r.Ignored, "ignored"}, {r.Baselined, "in the baseline"}} {
+	}{{r.Infos, "info"}, {ignored, "ignored"}, {baselined, "in the baseline"}} {
 		if extra.count > 0 {
 			parts = append(parts, text.Number(extra.count)+" "+extra.label)
 		}
 	}
-	return text.Count(r.Tools, "tool") + ": " + strings.Join(parts, ", ")
+	return strings.Join(parts, ", ")
 }
 
 func loud(r *lint.Report, verbose bool) (findings []lint.Finding) {

@@ -57,6 +57,10 @@ func (d *Doc) rule(r *lint.Rule) {
 	if r.Source != "" {
 		d.out.item(0, plain, "Source: "+r.Source)
 	}
+	if strings.Contains(r.Bad, "tool(\"") { // a page's script
+		d.out.code("js", "// Bad\n"+r.Bad+"\n\n// Good\n"+r.Good)
+		return
+	}
 	d.out.code("yaml", "# Bad\n"+abridged(r.Bad)+"\n\n# Good\n"+abridged(r.Good))
 }
 

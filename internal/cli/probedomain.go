@@ -1,0 +1,14 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/urfave/cli/v3"
+
+	"toolpact/internal/analysis/finding"
+)
+
+func (a *app) probeDomain(context.Context, *cli.Command) (*finding.Report, error) {
+	return nil, errors.ErrUnsupported
+}
