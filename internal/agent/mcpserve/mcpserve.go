@@ -39,8 +39,9 @@ type server struct {
 	session *live.Session
 	agent   string
 
-	mutex   sync.Mutex
-	offered map[string]bool
+	mutex sync.Mutex
+	// offered holds the declaration of each tool on offer, as JSON.
+	offered map[string]string
 	visit   Visit
 	fault   error
 }
@@ -49,7 +50,7 @@ type server struct {
 func Serve(ctx context.Context, session *live.Session, opts Options) (Visit, error) {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
-	s := &server{session: session, agent: opts.Agent, offered: map[string]bool{}}
+	s := &server{session: session, agent: opts.Agent, offered: map[string]string{}}
 	s.Server = mcp.NewServer(&mcp.Implementation{Name: "toolpact", Version: opts.Version},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}}})
 	session.Credit(runs.Agent, opts.Agent)
@@ -101,10 +102,14 @@ func (s *server) watch(next mcp.MethodHandler) mcp.MethodHandler {
 				s.session.Credit(runs.Agent, client.Name+" "+client.Version)
 			}
 		}
-		refused := isCall && !s.offered[call.Params.Name]
+		refused := isCall && s.offered[call.Params.Name] == ""
 		s.mutex.Unlock()
 		if refused {
 			return s.call(ctx, call)
+		} else if method == "tools/list" { // a live target's tools may change by themselves
+			if err := s.offer(ctx); err != nil {
+				return nil, err
+			}
 		}
 		return next(ctx, method, request)
 	}
@@ -117,11 +122,7 @@ func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 	}
 	step, err := s.session.Call(ctx, request.Params.Name, args)
 	err = errors.Join(err, s.offer(ctx))
-	answer := step.Answer()
-	result := &mcp.CallToolResult{IsError: step.Error != nil, Content: []mcp.Content{&mcp.TextContent{Text: answer.Text()}}}
-	if step.Error == nil && answer.Kind() == value.Object {
-		result.StructuredContent = answer
-	}
+	result := resultOf(step.Outcome)
 	for _, words := range s.session.Hear(ctx, false) {
 		result.Content = append(result.Content, &mcp.TextContent{Text: "The person says: " + words})
 	}
@@ -140,20 +141,23 @@ func (s *server) offer(ctx context.Context) (err error) {
 	}()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	now := map[string]bool{}
+	now := map[string]string{}
 	declarations, err := s.session.Tools(ctx)
 	if err != nil {
 		return err
 	}
 	for _, declaration := range declarations {
 		name := declaration.Get("name").Str()
-		now[name] = true
-		if !s.offered[name] {
+		if now[name] != "" {
+			continue // calls go to the first tool of a name
+		}
+		now[name] = declaration.String()
+		if s.offered[name] != now[name] {
 			s.AddTool(toolFor(declaration), s.call)
 		}
 	}
 	for name := range s.offered {
-		if !now[name] {
+		if now[name] == "" {
 			s.RemoveTools(name)
 		}
 	}
@@ -166,6 +170,9 @@ func toolFor(declaration *value.Value) *mcp.Tool {
 		Name: declaration.Get("name").Str(), Title: declaration.Get("title").Str(), Description: declaration.Get("description").Str(),
 		InputSchema: declaration.Get("inputSchema").With("type", value.Str("object")),
 	}
+	if output := declaration.Get("outputSchema"); output.Get("type").Str() == "object" {
+		tool.OutputSchema = output
+	}
 	hints := declaration.Get("annotations")
 	if hints.Len() == 0 {
 		return tool
@@ -175,6 +182,11 @@ func toolFor(declaration *value.Value) *mcp.Tool {
 		ReadOnlyHint: hints.Get(contract.ReadOnlyHint).IsTrue(), IdempotentHint: hints.Get("idempotentHint").IsTrue(),
 		DestructiveHint: new(hints.Get("destructiveHint").Or(hints.Get(contract.ConsequentialHint)).IsTrue()),
 	}
+	isMCP := hints.Pick("title", "idempotentHint", "openWorldHint").Len() > 0
+	if isMCP && hints.Pick("destructiveHint", contract.ConsequentialHint).Len() == 0 {
+		tool.Annotations.DestructiveHint = nil // which MCP takes for true
+	}
+	tool.Annotations.Title = hints.Get("title").Str()
 	if openWorld := hints.Get("openWorldHint"); openWorld != nil {
 		tool.Annotations.OpenWorldHint = new(openWorld.IsTrue())
 	}

@@ -7,10 +7,12 @@ import (
 )
 
 // Redacted returns a URL as it may be shown: without its user and password, the
-// values of its query, or the part of its fragment that holds values. Any other
-// path is returned as it is.
+// values of its query, or the part of its fragment that holds values. A server's
+// command loses its arguments and variables. Any other path is returned as it is.
 func Redacted(path string) string {
-	if !IsURL(path) {
+	if IsServer(path) {
+		return redactServer(path)
+	} else if !IsURL(path) {
 		return path
 	}
 	return redact(path)
