@@ -61,6 +61,7 @@ func (p *Page) invoke(ctx context.Context, step runs.Step) *invocation {
 	if tool == nil {
 		return &invocation{refusal: errors.New("the tool has gone")}
 	}
+	p.called = tool.frame
 	bounded, cancel := context.WithTimeout(ctx, longestFreeze)
 	defer cancel()
 	started, err := send(bounded, tool.frame.session, invokeTool, invokeParams{tool.frame.id, step.Tool, step.Args})
@@ -87,6 +88,9 @@ func (p *Page) hasAnswered(call *invocation) (has bool) {
 // hurryAfter is how long a call has to answer before its timers are looked at.
 const hurryAfter = 10 * time.Millisecond
 
+// While toolpact picks the calls, one is given up once it has had nothing left to wait for, for this long.
+const stuckFor = time.Second
+
 func (p *Page) awaitAnswer(ctx context.Context, call *invocation, limit time.Duration) runs.Outcome {
 	if call.refusal != nil {
 		return answer.Failed("%v", call.refusal)
@@ -99,28 +103,43 @@ func (p *Page) awaitAnswer(ctx context.Context, call *invocation, limit time.Dur
 		response = t.answers[call.id]
 		return response != nil
 	}
-	for pause := hurryAfter; bounded.Err() == nil && t.top.session.ctx.Err() == nil; {
-		if t.await(bounded, pause, answered) {
+	began, moved := time.Now(), time.Now()
+	for bounded.Err() == nil && t.top.session.ctx.Err() == nil && time.Since(moved) < stuckFor {
+		if t.await(bounded, hurryAfter, answered) {
 			return p.outcomeOf(response)
 		}
-		var isIdle bool
-		t.read(func() { isIdle = len(t.traffic.open) == 0 && !t.loading })
-		pause = hurryAfter
-		if isIdle {
-			if moved, _ := call.tool.frame.ask(bounded, "hurry"); !moved.IsTrue() { // the document may be going
-				pause = 5 * hurryAfter
-			}
+		if !p.isStuck(bounded, call, limit, time.Since(began)) {
+			moved = time.Now()
 		}
 	}
-	stopping, stop := context.WithTimeout(ctx, time.Second)
+	p.giveUp(ctx, call)
+	return runs.Failure(domain.Refuse(runs.Timeout, "Check the page, then try again.", "the tool did not answer in %v", limit))
+}
+
+// isStuck moves a call along that only waits for a timer, and reports whether it is known to wait for nothing.
+func (p *Page) isStuck(ctx context.Context, call *invocation, limit, waited time.Duration) bool {
+	var isIdle bool
+	p.tab.read(func() { isIdle = len(p.tab.traffic.open) == 0 && !p.tab.loading })
+	if !isIdle {
+		return false
+	}
+	if hurried, err := call.tool.frame.ask(ctx, "hurry"); hurried.IsTrue() || !p.guarded || waited < 20*hurryAfter || err != nil {
+		return p.guarded && errors.Is(err, errFrozen)
+	}
+	stuck, _ := call.tool.frame.ask(ctx, "isStuck", value.Int(limit.Milliseconds())) // the document may be going
+	return stuck.IsTrue()
+}
+
+func (p *Page) giveUp(ctx context.Context, call *invocation) {
+	t := p.tab
+	asking, stop := context.WithTimeout(ctx, time.Second)
 	defer stop()
 	// A handler that never yields would freeze the tab. It has failed either way.
-	if _, err := t.top.evaluate(stopping, "0"); err != nil {
+	if _, err := t.top.evaluate(asking, "0"); err != nil {
 		t.spoilt.Store(true)
 		go func() { _ = tell(t.top.session.ctx, t.top.session, runtime.TerminateExecution, cdp.Empty{}) }()
 	}
-	_ = tell(stopping, call.tool.frame.session, webmcp.CancelInvocation, webmcp.CancelInvocationParams{InvocationID: call.id})
-	return runs.Failure(domain.Refuse(runs.Timeout, "Check the page, then try again.", "the tool did not answer in %v", limit))
+	_ = tell(asking, call.tool.frame.session, webmcp.CancelInvocation, webmcp.CancelInvocationParams{InvocationID: call.id})
 }
 
 func (p *Page) outcomeOf(response *value.Value) runs.Outcome {
@@ -133,7 +152,7 @@ func (p *Page) outcomeOf(response *value.Value) runs.Outcome {
 
 // conclude lets the page come to rest after a step, and fails the step if the page threw meanwhile.
 func (p *Page) conclude(ctx context.Context, outcome runs.Outcome) (_ runs.Outcome, err error) {
-	if p.view, err = p.tab.settle(ctx); err != nil {
+	if p.view, err = p.tab.settle(ctx, horizonOfStep); err != nil {
 		return outcome, err
 	}
 	for _, thrown := range p.takeThrown() {

@@ -74,7 +74,7 @@ func (g *gate) decide(event *value.Value) {
 	leaves := g.guarded && !isOwn && isDocument && g.tops[cdp.FrameID(event.Get("frameId").Str())]
 	writes := g.guarded && !isOwn && !slices.Contains(g.writable, address.Host) && !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method)
 	if leaves || writes {
-		g.blocked = append(g.blocked, method+" "+address.Host)
+		g.blocked = append(g.blocked, address.Host)
 	}
 	g.mutex.Unlock()
 	switch {
@@ -105,6 +105,14 @@ func (g *gate) withHeaders(own *value.Value) (all []*fetch.HeaderEntry) {
 		}
 	}
 	return all
+}
+
+// takeBlocked returns the hosts that requests were kept from since it was last called.
+func (g *gate) takeBlocked() (hosts []string) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	hosts, g.blocked = g.blocked, nil
+	return hosts
 }
 
 func (g *gate) addTab(top cdp.FrameID) {

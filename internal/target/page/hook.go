@@ -40,8 +40,10 @@ type hookSettings struct {
 	HorizonOfLoad int64  `json:"horizonOfLoad"`
 	// Late is set where the frame's own scripts have run already.
 	Late bool `json:"late"`
-	// WritableHosts, if set, are the only ones that a WebSocket may send to.
-	WritableHosts []string `json:"writableHosts,omitempty"`
+	// While Guarded, calls are traced, and a WebSocket may send only to WritableHosts.
+	Guarded       bool     `json:"guarded"`
+	WritableHosts []string `json:"writableHosts"`
+	Hasty         bool     `json:"hasty"`
 }
 
 const (

@@ -27,6 +27,11 @@ type Page struct {
 	// background holds what the page throws by itself, which no call is blamed for.
 	background map[string]bool
 	firstError string
+	// guarded is set while toolpact picks the calls.
+	guarded bool
+	manner  target.Manner
+	// called is the frame of the last call.
+	called frame
 	// pending holds the calls that wait for a person, by their numbers.
 	pending map[int]*invocation
 }
@@ -77,10 +82,11 @@ func (p *Page) open(ctx context.Context, address *url.URL, start target.Start) (
 	if err := p.site.reset(ctx); err != nil {
 		return err
 	}
-	if err := p.tab.install(ctx, hookSettings{Now: start.World.Now}); err != nil {
+	if err := p.tab.install(ctx, hookSettings{Now: start.World.Now, Guarded: p.guarded, Hasty: p.manner.Hasty, WritableHosts: p.site.gate.writable}); err != nil {
 		return err
 	}
 	p.view, p.background, p.firstError, p.pending = view{}, map[string]bool{}, "", map[int]*invocation{}
+	p.called = frame{}
 	p.tab.update(func() { p.tab.thrown, p.tab.traffic.made, p.tab.answers = nil, nil, map[string]*value.Value{} })
 	answer, err := p.tab.navigate(ctx, address.String())
 	if answer != nil && (answer.Status == http.StatusUnauthorized || answer.Status == http.StatusForbidden) {
@@ -97,7 +103,7 @@ var signInPath = regexp.MustCompile(`(?i)(^|[/#._-])(log-?[io]n|sign[_-]?(in|on)
 
 // arrive waits for the page, and makes sure that it is the one that was asked for.
 func (p *Page) arrive(ctx context.Context, asked *url.URL) (err error) {
-	if p.view, err = p.tab.settle(ctx); err != nil {
+	if p.view, err = p.tab.settle(ctx, 0); err != nil {
 		return err
 	}
 	landed, err := url.Parse(p.view.url)
@@ -162,7 +168,7 @@ func (p *Page) sight(ctx context.Context) {
 
 // refresh lets the page come to rest, and notes its tools.
 func (p *Page) refresh(ctx context.Context) (err error) {
-	if p.view, err = p.tab.settle(ctx); err == nil {
+	if p.view, err = p.tab.settle(ctx, 0); err == nil {
 		p.sight(ctx)
 	}
 	return err
@@ -177,7 +183,12 @@ const (
 	waitBetweenLooks   = 25 * time.Millisecond
 )
 
-func (p *Page) patience() time.Duration { return min(longestWaitForTool, p.site.settings.CallTimeout) }
+func (p *Page) patience() time.Duration {
+	if p.guarded {
+		return 0
+	}
+	return min(longestWaitForTool, p.site.settings.CallTimeout)
+}
 
 // Find implements target.Target.
 func (p *Page) Find(ctx context.Context, name string) (tool *contract.Tool, err error) {
@@ -194,7 +205,7 @@ func (p *Page) Find(ctx context.Context, name string) (tool *contract.Tool, err 
 // keepTrying tries something until it works, and reports whether it did within the limit.
 func (p *Page) keepTrying(ctx context.Context, limit time.Duration, try func() (bool, error)) (bool, error) {
 	for deadline := time.Now().Add(limit); ; {
-		if worked, err := try(); worked || err != nil || time.Now().After(deadline) {
+		if worked, err := try(); worked || err != nil || !time.Now().Before(deadline) {
 			return worked, err
 		}
 		p.tab.await(ctx, waitBetweenLooks, func() bool { return false })
@@ -250,6 +261,8 @@ func (p *Page) Take(ctx context.Context, request target.Request) (reply target.R
 func (p *Page) beginStep(ctx context.Context, answers []runs.Step) error {
 	p.noteBackground()
 	p.tab.update(func() { p.tab.traffic.made, p.tab.dialogs = nil, dialogs{ready: answers} })
-	_, err := p.tab.top.ask(ctx, "expect", value.Int(horizonOfStep.Milliseconds()))
+	p.called = frame{}
+	manner := value.Obj(value.Field("watch", value.Of(p.manner.Watch)), value.Field("hasty", value.Of(p.manner.Hasty)))
+	_, err := p.tab.top.ask(ctx, "expect", value.Int(horizonOfStep.Milliseconds()), manner)
 	return err
 }

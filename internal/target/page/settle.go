@@ -40,8 +40,8 @@ type found struct {
 	frame       frame
 }
 
-// settle waits until the page has nothing left to do: no load, request, render or near timer.
-func (t *tab) settle(ctx context.Context) (v view, err error) {
+// settle waits until the page has nothing left to do: no load, request or render, and no timer within the horizon or an earlier one.
+func (t *tab) settle(ctx context.Context, horizon time.Duration) (v view, err error) {
 	deadline, goOn := time.Now().Add(longestSettle), false
 	for looks := 0; ; looks++ {
 		if !t.await(ctx, time.Until(deadline), func() bool { return !t.loading }) && ctx.Err() == nil {
@@ -51,7 +51,8 @@ func (t *tab) settle(ctx context.Context) (v view, err error) {
 		t.await(ctx, longestRequest, t.isQuiet)
 		var before activity
 		t.read(func() { before = t.activity() })
-		v, err = t.look(ctx, goOn, false)
+		v, err = t.look(ctx, goOn, horizon)
+		horizon = 0
 		var isStill bool
 		t.read(func() { isStill = t.activity() == before && !t.loading && t.isQuiet() })
 		isLate := looks >= mostLooks || time.Now().After(deadline)
@@ -72,9 +73,9 @@ func (t *tab) activity() activity {
 	return activity{t.documents, len(t.traffic.made), len(t.frames) + len(t.foreign)}
 }
 
-// look asks each frame how it stands. With goOn, each first goes on to its next timer; atOnce, none is let finish anything.
-func (t *tab) look(ctx context.Context, goOn, atOnce bool) (view, error) {
-	seen, err := t.top.ask(ctx, "look", value.Of(goOn), value.Of(atOnce))
+// look asks each frame how it stands. With goOn, each first goes on to its next timer.
+func (t *tab) look(ctx context.Context, goOn bool, horizon time.Duration) (view, error) {
+	seen, err := t.top.ask(ctx, "look", value.Of(goOn), value.Int(horizon.Milliseconds()))
 	if err != nil {
 		if errors.Is(err, errFrozen) {
 			t.spoilt.Store(true)
@@ -90,7 +91,7 @@ func (t *tab) look(ctx context.Context, goOn, atOnce bool) (view, error) {
 		if f.session != t.top.session {
 			_ = tell(ctx, f.session, runtime.Evaluate, runtime.EvaluateParams{Expression: hookSettings{Late: true}.script(), UniqueContextID: f.script})
 		}
-		seen, _ := f.ask(ctx, "look", value.Of(goOn), value.Of(atOnce)) // a frame that is going away has no tools
+		seen, _ := f.ask(ctx, "look", value.Of(goOn), value.Int(horizon.Milliseconds())) // a frame that is going away has no tools
 		v.add(f, seen)
 	}
 	return v, nil

@@ -20,10 +20,10 @@ type traffic struct {
 
 // exchange is one request, and what came of it.
 type exchange struct {
-	method, address string
-	kind            network.ResourceType
-	since           time.Time
-	status          int
+	method, address, body string
+	kind                  network.ResourceType
+	since                 time.Time
+	status                int
 	// failure is the browser's reason, where there was no answer.
 	failure string
 }
@@ -53,6 +53,9 @@ func (t *tab) noteTraffic(event any) {
 			t.traffic.open = map[network.RequestID]*exchange{}
 		}
 		x := &exchange{method: e.Request.Method, address: e.Request.URL, kind: e.Type, since: time.Now()}
+		for _, part := range e.Request.PostDataEntries {
+			x.body += string(part.Bytes)
+		}
 		t.traffic.open[e.RequestID] = x
 		if len(t.traffic.made) < mostExchanges {
 			t.traffic.made = append(t.traffic.made, x)

@@ -46,7 +46,7 @@ function runLink(depth, callback) {
 const timers = new Map();
 function arm(timer) {
   clearTimeout(timer.armed);
-  timer.armed = setTimeout(fire, timer.due - now(), timer);
+  if (!timer.held) timer.armed = setTimeout(fire, timer.due - now(), timer);
 }
 function fire(timer) {
   clearTimeout(timer.armed);
@@ -67,6 +67,7 @@ function schedule(repeats) {
     timer.due = timer.set + delay;
     timer.id = timer.armed = setTimeout(fire, delay, timer);
     timers.set(timer.id, timer);
+    if (holdsNew) holdTimer(timer);
     return timer.id;
   };
 }
@@ -104,8 +105,13 @@ for (const [request, cancel] of [["requestAnimationFrame", "cancelAnimationFrame
 // Timers are awaited that were set since `from`, and are due by `until`.
 let awaited = { from: 0, until: settings.horizonOfLoad };
 function nextAwaited() {
-  const counts = (t) => t.set >= awaited.from && t.due <= awaited.until && (waitsForTools() || (!t.repeats && t.depth <= longestChain));
-  return [...timers.values()].some(counts) ? [...timers.values()].reduce((a, b) => (b.due < a.due ? b : a)) : undefined;
+  const running = [...timers.values()].filter((timer) => !timer.held);
+  const withIntervals = awaited.withIntervals || waitsForTools();
+  const counts = (t) => t.set >= awaited.from && t.due <= awaited.until && (withIntervals || (!t.repeats && t.depth <= longestChain));
+  // A fast interval need not tick for each of its turns on the way.
+  const steps = running.filter((t) => withIntervals || counts(t) || (t.delay >= 200 && !awaited.toTheEnd));
+  if (running.some(counts)) return steps.reduce((a, b) => (b.due < a.due ? b : a));
+  return awaited.toTheEnd && now() < awaited.until ? { due: awaited.until, repeats: true } : undefined;
 }
 
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -117,7 +123,7 @@ async function advance() {
   // A long timer may be the page's deadline for something that toolpact cannot see. That gets a moment.
   if (!canSkip || (!timer.repeats && timer.delay > 1000)) {
     const before = activity;
-    await sleep(Math.min(timer.due - now(), 50));
+    await sleep(Math.min(timer.due - now(), canSkip ? 20 : 50));
     if (!canSkip || activity !== before) return;
   }
   skipped += Math.max(timer.due - now(), 0);

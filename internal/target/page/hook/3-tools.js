@@ -24,10 +24,10 @@ function describe(tool, options) {
 }
 
 function noteRegistration(register, self, [tool, options, ...rest]) {
-  const entry = { ...(behindLibrary.get(tool?.name) ?? describe(tool, options)), site: new Error().stack };
+  const entry = { site: new Error().stack, ...(behindLibrary.get(tool?.name) ?? describe(tool, options)) };
   registrations.add(entry);
   options?.signal?.addEventListener?.("abort", () => registrations.delete(entry));
-  const result = register.call(self, watched(tool), options, ...rest);
+  const result = register.call(self, watched(tool, entry.site), options, ...rest);
   const end = begin();
   Promise.resolve(result).then(end, (error) => {
     if (error?.name === "AbortError") registrations.delete(entry);
@@ -58,7 +58,7 @@ intercept(Object, "defineProperty", (define, self, args) => {
   const [owner, key, { value: library } = {}] = args;
   if (owner === document && key === "modelContext" && library && library !== browsers) {
     intercept(library, "registerTool", (register, self, [tool, options, ...rest]) => {
-      behindLibrary.set(tool?.name, describe(tool, options));
+      behindLibrary.set(tool?.name, { ...describe(tool, options), site: new Error().stack });
       return register.call(self, tool, options, ...rest);
     });
     supplyWait(library);
@@ -107,8 +107,4 @@ function asRegistered(tool) {
     },
     form: form && (form.hasAttribute("toolautosubmit") ? "autosubmit" : "manual"),
   };
-}
-
-function watched(tool) {
-  return tool;
 }

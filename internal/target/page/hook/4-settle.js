@@ -11,16 +11,19 @@ async function drain() {
   }
 }
 
-// expect says that a step begins, whose timers are awaited up to a horizon. With `all`, so are earlier ones.
-hook.expect = (horizon, all) => {
-  awaited = { from: all ? 0 : now(), until: now() + horizon };
+// expect says that a step begins, whose timers are awaited up to a horizon.
+hook.expect = (horizon, manner) => {
+  awaited = { from: now(), until: now() + horizon };
+  hook.behave(manner);
 };
 
 // look lets the page finish what it is doing, having first gone on to the next timer if asked to.
-hook.look = async (goOn, atOnce) => {
+// A horizon starts the wait for timers anew, as when a call has answered.
+hook.look = async (goOn, horizon) => {
+  if (horizon) awaited.until = Math.max(awaited.until, now() + horizon);
   if (waitsForTools()) awaited.until = Math.max(awaited.until, Math.min(now() + 1000, settings.horizonOfLoad * 4));
   if (goOn) await advance();
-  if (!atOnce) await drain();
+  await drain();
   const before = activity;
   const tools = await listTools();
   const isWaiting = waitsForTools() && now() < settings.horizonOfLoad * 4;
