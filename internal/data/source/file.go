@@ -71,7 +71,7 @@ func (f *File) placed(err error) error {
 // IsJSON reports whether the file is JSON: by its extension, or, where it has
 // neither format's, by how it starts.
 func (f *File) IsJSON() bool {
-	if IsDocument(f.Path) && !IsURL(f.Path) {
+	if IsDocument(f.Path) && !IsAddress(f.Path) {
 		return strings.EqualFold(filepath.Ext(f.Path), ".json")
 	}
 	start := strings.TrimSpace(f.Text)

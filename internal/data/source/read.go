@@ -116,7 +116,7 @@ func Expand(store Store, paths []string, wanted func(path string) bool) ([]strin
 	for _, path := range paths {
 		found, isFolder := below(store, path, wanted, false)
 		switch {
-		case IsURL(path):
+		case IsAddress(path):
 			files = append(files, path)
 		case !isFolder:
 			files = append(files, filepath.Clean(path))
