@@ -3,6 +3,7 @@
 package contract
 
 import (
+	"cmp"
 	"slices"
 
 	"toolpact/domain"
@@ -55,6 +56,12 @@ type Tool struct {
 	// Silent tools change state and show nothing.
 	Silent bool
 	Routes []string
+	// Form is ManualForm or AutoForm, or "" for a script's tool.
+	Form string
+	// ExposedTo holds the other origins that may call the tool, each in its plain spelling.
+	ExposedTo []string
+
+	formRules *schema.Schema
 }
 
 // The hints that WebMCP defines.
@@ -134,7 +141,7 @@ func (t *Tool) Hint(name string) bool {
 func (t *Tool) Params() *value.Value { return t.Schema.Properties(t.Schema.Root) }
 
 // Rules returns the schema that a call is held to.
-func (t *Tool) Rules() *schema.Schema { return t.Schema }
+func (t *Tool) Rules() *schema.Schema { return cmp.Or(t.formRules, t.Schema) }
 
 // TakesSecrets reports whether the tool's schema marks any argument as secret.
 func (t *Tool) TakesSecrets() bool { return secret.Declared(t.Schema) }

@@ -141,6 +141,7 @@ func (r reader) addTool(node *value.Value, dialect Dialect) {
 		t.Output = schema.New(output)
 	}
 	r.readBinding(t)
+	r.readReach(t)
 	r.Tools = append(r.Tools, t)
 	if r.byName[t.Name] == nil {
 		r.byName[t.Name] = t
