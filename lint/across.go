@@ -8,6 +8,7 @@ import (
 
 	"toolpact/internal/data/parallel"
 	"toolpact/internal/data/text"
+	"toolpact/internal/spec/contract"
 )
 
 var synonyms = map[string]string{
@@ -107,9 +108,19 @@ var toolsConfusable = &Rule{
 
 // busiestPage returns the tools of the page that registers the most, and a phrase for that page.
 func busiestPage(p *Pass) (tools []*Tool, page string) {
+	var named []string
+	for _, t := range p.All() {
+		named = append(named, t.Routes...)
+	}
+	slices.Sort(named)
+	named = slices.Compact(named)
 	counts, busiest := map[string]int{}, ""
 	for _, t := range p.All() {
-		for _, route := range t.Routes {
+		routes := t.Routes
+		if slices.ContainsFunc(routes, contract.IsPattern) {
+			routes = slices.DeleteFunc(slices.Clone(named), func(route string) bool { return !t.IsOn(route) })
+		}
+		for _, route := range routes {
 			counts[route]++
 			if counts[route] > counts[busiest] {
 				busiest = route
@@ -119,7 +130,7 @@ func busiestPage(p *Pass) (tools []*Tool, page string) {
 	if busiest == "" {
 		return p.All(), "the contract"
 	}
-	return slices.DeleteFunc(slices.Clone(p.All()), func(t *Tool) bool { return t.Routes != nil && !slices.Contains(t.Routes, busiest) }), "the page " + busiest
+	return slices.DeleteFunc(slices.Clone(p.All()), func(t *Tool) bool { return !t.IsOn(busiest) }), "the page " + busiest
 }
 
 func manyTools(count int) string {

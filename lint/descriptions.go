@@ -21,6 +21,7 @@ var descriptionMissing = &Rule{
 	ID: "description-missing", Severity: Error, Source: webmcpSpec,
 	Summary: "A tool has no description, or an empty one.",
 	Reason:  "The browser refuses to register it.",
+	OnForms: "say in tooldescription what the form does",
 	Bad:     "name: list_orders\ndescription: ''", Good: goodDescription,
 	Tool: func(p *Pass, t *Tool) {
 		if description := t.Node.Get("description"); description.IsSet() && description.Kind() != value.String {
@@ -50,6 +51,7 @@ var descriptionPlaceholder = &Rule{
 	ID: "description-placeholder", Severity: Warning,
 	Summary: "A description is a placeholder.",
 	Reason:  "The agent reads it as it stands.",
+	OnForms: "write the real one in tooldescription or toolparamdescription",
 	Bad:     "name: list_orders\ndescription: TODO", Good: goodDescription,
 	Tool: func(p *Pass, t *Tool) {
 		if isPlaceholder(t.Description) {
@@ -71,6 +73,7 @@ var descriptionVague = &Rule{
 	ID: "description-vague", Severity: Warning, Source: chromePractice,
 	Summary: "An English description has three words or fewer, or says no more than the name.",
 	Reason:  "The agent must guess when to call the tool and what will come back.",
+	OnForms: "add to tooldescription when to use the form and what it returns",
 	Bad:     "name: list_orders\ndescription: Lists orders.", Good: goodDescription,
 	Tool: func(p *Pass, t *Tool) {
 		if len(t.Words) == 0 || len(t.Words) > 12 || isPlaceholder(t.Description) || strings.ContainsFunc(t.Description, func(r rune) bool { return r >= 0xc0 && r < 0x2000 || r > 0x2bff }) {
@@ -92,6 +95,7 @@ var descriptionTooLong = &Rule{
 	ID: "description-too-long", Severity: Warning, Max: 500, Source: chromeSecurity, Targets: inBrowsers,
 	Summary: "A tool's description is over Chrome's budget.",
 	Reason:  "It is sent with every request, and agents may cut it short.",
+	OnForms: "shorten tooldescription",
 	Bad:     "name: list_orders\ndescription: " + strings.Repeat("Lists the visitor's open orders, newest first. ", 11), Good: goodDescription,
 	Tool: func(p *Pass, t *Tool) {
 		if size := utf8.RuneCountInString(t.Description); size > p.Max {
@@ -121,6 +125,7 @@ var paramDescriptionTooLong = &Rule{
 	ID: "param-description-too-long", Severity: Warning, Max: 150, Source: chromeSecurity, Targets: inBrowsers,
 	Summary: "A parameter's description is over Chrome's budget. One finding lists all of a tool's.",
 	Reason:  "It is sent with every request, and agents may cut it short.",
+	OnForms: "shorten toolparamdescription, or add one in place of a long label",
 	Bad:     withParam("status: {type: string, description: " + strings.Repeat("The status to filter by. ", 7) + "}"),
 	Good:    withParam("status: {type: string, description: The status to filter by.}"),
 	Tool: func(p *Pass, t *Tool) {
@@ -143,6 +148,7 @@ var paramUndescribed = &Rule{
 	ID: "param-undescribed", Severity: Warning, Source: chromePractice,
 	Summary: "Parameters have no description. One finding lists all of a tool's.",
 	Reason:  "The agent must guess their meaning, units and format from the name.",
+	OnForms: "add toolparamdescription, or a label",
 	Bad:     withParam("since: {type: string}"), Good: withParam("since: {type: string, description: The earliest order date to include.}"),
 	Tool: func(p *Pass, t *Tool) {
 		described := func(node *value.Value) bool {

@@ -27,6 +27,7 @@ var effectReadUnmarked = &Rule{
 	ID: "effect-read-unmarked", Severity: Warning, Source: chromeSecurity, Targets: withAnnotations,
 	Summary: "A tool whose effect only reads is not marked read-only.",
 	Reason:  "The agent may ask the person before each call, for nothing.",
+	OnForms: noAdvice,
 	Bad:     ticketTool("search_tickets", "annotations: {}"), Good: ticketTool("search_tickets", "annotations: {readOnlyHint: true}"),
 	Tool: hintRule(contract.ReadOnlyHint, true, func(e *domain.Effect) bool { return e.Class == domain.Read }, "only reads"),
 }
@@ -35,6 +36,7 @@ var effectUntrustedUnmarked = &Rule{
 	ID: "effect-untrusted-unmarked", Severity: Error, Source: chromeSecurity, Targets: inBrowsers,
 	Summary: "A tool whose effect returns what users wrote lacks `untrustedContentHint`.",
 	Reason:  "That text can hold instructions. The hint tells the agent to treat it as data.",
+	OnForms: noAdvice,
 	Bad:     ticketTool("get_ticket", "annotations: {}"), Good: ticketTool("get_ticket", "annotations: {untrustedContentHint: true}"),
 	Tool: hintRule(contract.UntrustedHint, true, func(e *domain.Effect) bool { return e.Untrusted }, "returns text that users wrote"),
 }
@@ -43,6 +45,7 @@ var effectTerminalUnmarked = &Rule{
 	ID: "effect-terminal-unmarked", Severity: Warning, Source: chromeSecurity, Targets: inBrowsers,
 	Summary: "A tool whose effect cannot be undone lacks `consequentialHint`.",
 	Reason:  "The hint is what makes an agent stop and ask the person first.",
+	OnForms: noAdvice,
 	Bad:     ticketTool("close_ticket", "annotations: {}"), Good: ticketTool("close_ticket", "annotations: {consequentialHint: true}"),
 	Tool: hintRule(contract.ConsequentialHint, true, isFinal, "cannot be undone"),
 }

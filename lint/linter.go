@@ -8,6 +8,7 @@ import (
 
 	"toolpact/internal/data/parallel"
 	"toolpact/internal/data/schema"
+	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
@@ -44,6 +45,9 @@ func Run(subjects ...Subject) *Report {
 	report := &Report{Passed: true}
 	baselines := map[string]map[Known]int{} // contracts that share a baseline use it up together
 	for _, subject := range subjects {
+		if len(subject.Config.Targets) == 0 && source.IsServer(subject.File.Path) {
+			subject.Config.Targets = []Target{MCP}
+		}
 		config := subject.Config
 		if baselines[config.BaselinePath] == nil {
 			baselines[config.BaselinePath] = config.Baseline.remaining()
@@ -146,7 +150,9 @@ func (p *Pass) checkTool(t *Tool) {
 	for _, rule := range p.run.rules.schema {
 		p.use(rule)
 		for _, n := range t.Nodes {
-			rule.Schema(p, t, n)
+			if !t.isEmptySelect(n) {
+				rule.Schema(p, t, n)
+			}
 		}
 	}
 	p.checkTexts(t.Node)

@@ -51,6 +51,7 @@ var readOnlyMissing = &Rule{
 	ID: "read-only-missing", Severity: Info, Source: chromeSecurity, Targets: withAnnotations,
 	Summary: "A tool that reads like a lookup is not marked read-only.",
 	Reason:  "The agent may ask the person before each call, for nothing.",
+	OnForms: noAdvice,
 	Bad:     "name: list_orders", Good: "name: list_orders\nannotations: {readOnlyHint: true}",
 	Tool: guessing(func(p *Pass, t *Tool) {
 		if !t.Hint(contract.ReadOnlyHint) && t.readsLikeLookup() {
@@ -105,6 +106,7 @@ var untrustedMissing = &Rule{
 	ID: "untrusted-missing", Severity: Warning, Source: chromeSecurity, Targets: inBrowsers,
 	Summary: "A tool that seems to return what other people wrote lacks `untrustedContentHint`.",
 	Reason:  "A review or a message can hold instructions. The hint tells the agent to treat it as data.",
+	OnForms: noAdvice,
 	Bad:     "name: list_reviews", Good: "name: list_reviews\nannotations: {untrustedContentHint: true}",
 	Tool: guessing(func(p *Pass, t *Tool) {
 		if t.Hint(contract.UntrustedHint) {
@@ -151,8 +153,12 @@ var consequentialMissing = &Rule{
 	ID: "consequential-missing", Severity: Warning, Source: chromeSecurity, Targets: inBrowsers,
 	Summary: "A tool that seems to pay, book or delete for good lacks `consequentialHint`.",
 	Reason:  "The hint is what makes an agent stop and ask the person first.",
+	OnForms: "remove toolautosubmit, so that the person submits the form",
 	Bad:     "name: pay_invoice", Good: "name: pay_invoice\nannotations: {consequentialHint: true}",
 	Tool: guessing(func(p *Pass, t *Tool) {
+		if t.waitsForPerson() {
+			return
+		}
 		if t.Hint(contract.ConsequentialHint) {
 			return
 		}

@@ -52,21 +52,13 @@ var nameDuplicate = &Rule{
 	Reason:  "The browser refuses the second.",
 	Bad:     "- name: list_orders\n- name: list_orders", Good: "- name: list_orders\n- name: list_invoices",
 	Contract: func(p *Pass) {
-		type slot struct{ name, route string }
-		const everyPage, somePage = "\x00every", "\x00some"
-		taken := make(map[slot]*Tool, len(p.All()))
+		taken := make(map[string][]*contract.Tool, len(p.All()))
 		for _, t := range p.All() {
-			own, rivals := t.Routes, append([]string{everyPage}, t.Routes...)
-			if own == nil {
-				own, rivals = []string{everyPage}, []string{somePage}
-			}
-			if i := slices.IndexFunc(rivals, func(route string) bool { return taken[slot{t.Name, route}] != nil }); i >= 0 && t.Name != "" {
-				first := taken[slot{t.Name, rivals[i]}]
-				p.ReportOn(t, t.at("name"), "the name is already used on line %d; rename or remove one of the two", p.File.Locate(first.Node.Pos()).Line)
-				continue
-			}
-			for _, route := range append([]string{somePage}, own...) {
-				taken[slot{t.Name, route}] = t
+			if i := slices.IndexFunc(taken[t.Name], t.SharesPageWith); i >= 0 && t.Name != "" {
+				line := p.File.Locate(taken[t.Name][i].Node.Pos()).Line
+				p.ReportOn(t, t.at("name"), "the name is already used on line %d; rename or remove one of the two", line)
+			} else {
+				taken[t.Name] = append(taken[t.Name], t.Tool)
 			}
 		}
 	},
@@ -76,6 +68,7 @@ var nameTooLong = &Rule{
 	ID: "name-too-long", Severity: Warning, Max: 30, Source: chromeSecurity, Targets: inBrowsers,
 	Summary: "The name of a tool or parameter is over Chrome's budget.",
 	Reason:  "Names are sent with every request, and agents may cut long ones short.",
+	OnForms: "shorten toolname, or the field's name attribute",
 	Bad:     "name: list_all_of_the_visitors_open_orders", Good: "name: list_open_orders",
 	Tool: func(p *Pass, t *Tool) {
 		if len(t.Name) > p.Max && isLegal(t.Name) {
@@ -99,6 +92,7 @@ var nameGeneric = &Rule{
 	ID: "name-generic", Severity: Warning, Source: chromePractice,
 	Summary: "A name is made only of words that could fit any tool.",
 	Reason:  "Agents choose by name first.",
+	OnForms: "name the action and its object in toolname, as in cancel_order",
 	Bad:     "name: do_action", Good: "name: cancel_order",
 	Tool: func(p *Pass, t *Tool) {
 		specific := slices.ContainsFunc(t.NameWords, func(word string) bool { return !genericWords[strings.TrimRight(word, "0123456789")] })
@@ -133,6 +127,7 @@ var nameStyle = &Rule{
 	ID: "name-style", Severity: Warning,
 	Summary: "A name is in another style than most of the contract's.",
 	Reason:  "An agent that has seen one style guesses the others' spelling. Any one style will do.",
+	OnForms: "keep toolname to that style",
 	Bad:     "- name: list_orders\n- name: cancel_order\n- name: trackParcel", Good: "- name: listOrders\n- name: cancelOrder\n- name: trackParcel",
 	Contract: func(p *Pass) {
 		counts, usual := map[string]int{}, ""
@@ -156,6 +151,7 @@ var titleMissing = &Rule{
 	ID: "title-missing", Severity: Info, Source: webmcpSpec, Targets: withAnnotations,
 	Summary: "A tool has no title.",
 	Reason:  "The title is what a person sees when asked to allow a call.",
+	OnForms: "add a tooltitle attribute",
 	Bad:     "name: list_orders", Good: "name: list_orders\ntitle: List orders",
 	Tool: func(p *Pass, t *Tool) {
 		if t.Dialect == contract.WebMCP && t.Node.Get("title").Or(t.Annotations().Get("title")).Str() == "" {

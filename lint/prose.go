@@ -35,6 +35,7 @@ var enumInProse = &Rule{
 	ID: "enum-in-prose", Severity: Warning, Source: chromePractice,
 	Summary: "A description lists a string's allowed values, and the schema has no enum.",
 	Reason:  "An enum is checked, and lets a model be held to it. Prose is neither.",
+	OnForms: "make the field a select, or radio buttons",
 	Bad:     withParam("status: {type: string, description: 'One of: open, shipped, returned.'}"),
 	Good:    withParam("status: {type: string, enum: [open, shipped, returned], description: The status to filter by.}"),
 	Schema: func(p *Pass, t *Tool, n *schema.Node) {

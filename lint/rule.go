@@ -45,6 +45,8 @@ type Rule struct {
 	Targets []Target
 	// Max is the default of a limit that users can set.
 	Max int
+	// OnForms replaces the advice of a finding about a form. It is noAdvice where the rule passes over forms.
+	OnForms string
 	// Bad is a contract, or one tool, on which the rule fires. Good is its mended twin.
 	Bad, Good string
 
@@ -174,6 +176,9 @@ func (p *Pass) ReportOn(t *Tool, pos value.Pos, format string, args ...any) *Fin
 		f.Tool, f.node = t.Name, t.Node
 		if pos == 0 {
 			f.Pos = t.Node.Pos()
+		}
+		if t.Form != "" && !p.rule.adviseForm(&f) {
+			return &Finding{}
 		}
 	}
 	p.findings = append(p.findings, f)

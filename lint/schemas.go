@@ -150,6 +150,7 @@ var patternInvalid = &Rule{
 	ID: "pattern-invalid", Severity: Error, Source: "ECMA-262, the dialect that JSON Schema names",
 	Summary: "A pattern is not a valid ECMAScript regular expression.",
 	Reason:  "A validator in the page throws on it.",
+	OnForms: noAdvice,
 	Bad:     withParam("sku: {type: string, pattern: '^[a-z'}"), Good: withParam("sku: {type: string, pattern: '^[a-z]+$'}"),
 	Schema: func(p *Pass, _ *Tool, n *schema.Node) {
 		for _, fault := range schema.PatternFaults(n) {
@@ -224,6 +225,7 @@ var schemaOpen = &Rule{
 	ID: "schema-open", Severity: Info,
 	Summary: "The input schema takes keys that it does not list.",
 	Reason:  "A misspelt or invented argument then passes, and is silently ignored.",
+	OnForms: noAdvice,
 	Bad:     withParam("limit: {type: integer}"), Good: withParam("limit: {type: integer}\n  additionalProperties: false"),
 	Tool: func(p *Pass, t *Tool) {
 		if root := t.Schema.Root; root.Get("properties").Len() > 0 && root.Get("additionalProperties").Or(root.Get("unevaluatedProperties")) == nil {

@@ -109,6 +109,7 @@ var targetStrict = &Rule{
 	ID: "target-strict", Severity: Error, Targets: []Target{OpenAIStrict}, Source: "OpenAI's structured outputs guide",
 	Summary: "A schema is outside the subset that OpenAI's strict mode takes.",
 	Reason:  "Every object must be closed and require all its properties; some keywords and formats are refused; sizes are limited.",
+	OnForms: noAdvice,
 	Bad:     withParam("limit: {type: integer}"), Good: withParam("limit: {type: [integer, 'null']}\n  required: [limit]\n  additionalProperties: false"),
 	Schema: func(p *Pass, _ *Tool, n *schema.Node) {
 		for _, keyword := range n.Pick(strictRefuses...).Keys() {

@@ -14,6 +14,7 @@ var enumJoined = &Rule{
 	ID: "enum-joined", Severity: Warning, Source: jsonSchemaSpec,
 	Summary: "An enum's only value is several values in one string.",
 	Reason:  "Only that whole string passes, commas and all.",
+	OnForms: noAdvice,
 	Bad:     withParam("status: {enum: ['open, shipped, returned']}"), Good: withParam("status: {enum: [open, shipped, returned]}"),
 	Schema: func(p *Pass, _ *Tool, n *schema.Node) {
 		enum := n.Get("enum")
@@ -45,6 +46,7 @@ var formatMisspelt = &Rule{
 	ID: "format-misspelt", Severity: Warning, Source: jsonSchemaSpec,
 	Summary: "A format is a known one, spelt another way. Formats of the author's own are let be.",
 	Reason:  "Validators ignore a format that they do not know.",
+	OnForms: noAdvice,
 	Bad:     withParam("since: {type: string, format: datetime}"), Good: withParam("since: {type: string, format: date-time}"),
 	Schema: func(p *Pass, _ *Tool, n *schema.Node) {
 		format := n.Get("format")
