@@ -16,6 +16,10 @@ import (
 func Surface(r *surface.Report) View {
 	return View{json: asJSON(r), describe: func(d *Doc) {
 		rows, totals := [][]string{{"tool", "does"}}, []string{"tools offered", ""}
+		hasRoutes := slices.ContainsFunc(r.Tools, func(t surface.Tool) bool { return t.Routes != nil })
+		if hasRoutes {
+			rows[0], totals = append(rows[0], "routes"), append(totals, "")
+		}
 		offered := map[[2]string]string{}
 		for _, s := range r.Situations {
 			rows[0], totals = append(rows[0], s.Name), append(totals, strconv.Itoa(len(s.Tools)))
@@ -28,6 +32,9 @@ func Surface(r *surface.Report) View {
 		}
 		for _, t := range r.Tools[:d.shown(len(r.Tools), findingsShown)] {
 			row := []string{t.Name, t.Does}
+			if hasRoutes {
+				row = append(row, cmp.Or(strings.Join(t.Routes, ", "), "all"))
+			}
 			for _, s := range r.Situations {
 				row = append(row, offered[[2]string{t.Name, s.Name}])
 			}

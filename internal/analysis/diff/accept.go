@@ -65,7 +65,7 @@ func (d *toolDiff) wholeSchemaEntry(kind string, witness, oldRules, newRules *va
 			return false
 		}
 		// It told all that one call violates as one change, of the kind of the first violation.
-		violations, _ := d.new.Schema.Validate(witness) // the search has checked it
+		violations, _ := d.new.Rules().Validate(witness) // the search has checked it
 		return a.Kind == d.kindOf(violations[0])
 	}
 }

@@ -11,9 +11,19 @@ func lacks(from, in []string) []string {
 	return slices.DeleteFunc(slices.Clone(from), func(name string) bool { return slices.Contains(in, name) })
 }
 
+// uncovered returns the routes that none of some others stands for.
+func uncovered(routes, by []string) []string {
+	return slices.DeleteFunc(slices.Clone(routes), func(route string) bool {
+		return slices.ContainsFunc(by, func(other string) bool { return contract.RouteFits(other, route) })
+	})
+}
+
 // routes leaves out a route that only moves between tools of one name.
 func (d *toolDiff) routes() {
 	was, is := d.old.Routes, d.new.Routes
+	if was == nil && slices.Contains(is, "/*") {
+		return
+	}
 	if was != nil && is != nil && !slices.Equal(was, is) {
 		was, is = slices.Concat(was, servedBy(d.before, d.old.Name, is)), slices.Concat(is, servedBy(d.after, d.new.Name, was))
 	}
@@ -25,7 +35,7 @@ func servedBy(c *contract.Contract, name string, routes []string) []string {
 	unserved := routes
 	for _, t := range c.Tools {
 		if t.Name == name {
-			unserved = lacks(unserved, t.Routes)
+			unserved = uncovered(unserved, t.Routes)
 		}
 	}
 	return lacks(routes, unserved)
@@ -36,7 +46,11 @@ func (d *toolDiff) narrowing(kind, key string, was, is []string) {
 	add := func(suffix string, level Level, format string, names []string) {
 		d.add(kind+suffix, level, d.old.Node.Get(key), d.new.Node.Get(key), format, text.List(names))
 	}
-	switch lost, gained := lacks(was, is), lacks(is, was); {
+	missing := lacks
+	if key == "routes" {
+		missing = uncovered
+	}
+	switch lost, gained := missing(was, is), missing(is, was); {
 	case was == nil && is != nil && (key == "routes" || !d.coversEveryPhase(is)):
 		add("-narrowed", Breaking, "the tool was always offered, and now only on %s", is)
 	case is == nil && was != nil:

@@ -57,8 +57,7 @@ var noteKinds = map[string]value.Kind{
 // brokenCalls adds a change for each rule of the new schema that refuses a call of the old one, or may.
 // It returns what the witnesses violate.
 func (d *toolDiff) brokenCalls(oldRules, newRules *value.Value) (violations []schema.Violation) {
-	// Fresh copies, so that thousands of compiled schemas do not stay in memory.
-	was, is := schema.New(d.old.Schema.Root), schema.New(d.new.Schema.Root)
+	was, is := d.enforced()
 	if err := checkable("schema", was, is); err != nil {
 		d.add(schemaUndecided, Unknown, oldRules, newRules, "%v", err).pos = is.Root.Pos()
 		return nil

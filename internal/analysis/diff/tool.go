@@ -32,6 +32,7 @@ func (d *toolDiff) compare() {
 		d.routes()
 	}
 	d.hints()
+	d.reach()
 	for _, key := range []string{"description", "title"} {
 		d.wording(key+"-changed", "the "+key, d.old.Node.Get(key), d.new.Node.Get(key))
 	}
@@ -43,7 +44,7 @@ func (d *toolDiff) compare() {
 
 // oldCall returns any call that the old tool accepts, or nil.
 func (d *toolDiff) oldCall() *value.Value {
-	call, _ := solve.ExampleCall(schema.New(d.old.Schema.Root))
+	call, _ := solve.ExampleCall(schema.New(d.old.Rules().Root))
 	return call
 }
 

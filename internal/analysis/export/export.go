@@ -25,7 +25,13 @@ var protoKey = regexp.MustCompile(`(?m)^(\s*)"__proto__":`)
 func Module(c *contract.Contract) string {
 	var tools []*value.Value
 	for _, t := range c.Tools {
+		if t.Form != "" {
+			continue // the page's HTML declares it
+		}
 		tool := t.Declaration()
+		if t.ExposedTo != nil {
+			tool = tool.With("exposedTo", value.Strings(t.ExposedTo))
+		}
 		if t.AvailableWhen != nil {
 			tool = tool.With("availableWhen", value.Strings(t.AvailableWhen))
 		}

@@ -16,20 +16,22 @@ export async function registerTools(handlers, situation = {}) {
   if (unhandled.length > 0) throw new TypeError(`no handler for ${unhandled.map(({ name }) => name).join(", ")}`);
 
   const registered = new Map();
-  async function update({ conditions = [], route = location.pathname + (location.hash.startsWith("#/") ? location.hash : "") } = {}) {
+  async function update({ conditions = [], route = currentRoute() } = {}) {
     const offered = tools.filter(
-      ({ availableWhen, routes }) => (availableWhen?.some((c) => conditions.includes(c)) ?? true) && (routes?.includes(route) ?? true),
+      ({ availableWhen, routes }) =>
+        (availableWhen?.some((c) => conditions.includes(c)) ?? true) && (routes?.some((r) => fits(r, route)) ?? true),
     );
     withdraw((tool) => !offered.includes(tool));
     const added = offered.filter((tool) => !registered.has(tool));
     await Promise.all(added.map(register));
   }
   async function register(tool) {
-    const { availableWhen, routes, ...declaration } = tool;
+    const { availableWhen, routes, exposedTo, ...declaration } = tool;
     const controller = new AbortController();
     registered.set(tool, controller);
     try {
-      await document.modelContext?.registerTool({ ...declaration, execute: (...args) => handlers[tool.name](...args) }, { signal: controller.signal });
+      const execute = (...args) => handlers[tool.name](...args);
+      await document.modelContext?.registerTool({ ...declaration, execute }, { signal: controller.signal, exposedTo });
     } catch (error) {
       if (!controller.signal.aborted) throw error;
     }
@@ -44,4 +46,22 @@ export async function registerTools(handlers, situation = {}) {
   }
   await update(situation);
   return { update, dispose: () => withdraw(() => true) };
+}
+
+function currentRoute() {
+  const route = location.pathname + (/^#!?\//.test(location.hash) ? location.hash.split("?")[0] : "");
+  try {
+    return decodeURIComponent(route);
+  } catch {
+    return route;
+  }
+}
+
+/** A segment such as :id stands for any one, and a last * for any rest. A closing slash does not count. */
+function fits(pattern, route) {
+  const [wanted, got] = [pattern, route].map((path) => path.replace(/\/$/, "").split("/"));
+  const isOpen = wanted.at(-1) === "*";
+  if (isOpen) wanted.pop();
+  if (isOpen ? got.length < wanted.length : got.length !== wanted.length) return false;
+  return wanted.every((segment, i) => segment === got[i] || (segment.startsWith(":") && got[i] !== ""));
 }

@@ -35,6 +35,8 @@ type Tool struct {
 	Name   string `json:"name"`
 	Effect string `json:"effect"`
 	Does   string `json:"does"`
+	// Routes is empty for a tool of every page.
+	Routes []string `json:"routes,omitempty"`
 }
 
 // Action is something that only a person may do.
@@ -58,7 +60,7 @@ const always = "always"
 func Of(s *suite.Suite) *Report {
 	r := &Report{}
 	for _, t := range s.Contract.Tools {
-		r.Tools = append(r.Tools, Tool{t.Name, t.Effect, does(s.Contract, t)})
+		r.Tools = append(r.Tools, Tool{t.Name, t.Effect, does(s.Contract, t), t.Routes})
 	}
 	for _, name := range situations(s.Contract) {
 		situation := Situation{Name: name}
