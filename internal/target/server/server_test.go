@@ -139,7 +139,8 @@ func TestClosingStopsWhatTheServerStarted(t *testing.T) {
 	}
 	settings := stdio("plain")
 	settings.Folder = t.TempDir()
-	helper := `(trap 'touch stopped; exit' TERM; touch ready; while :; do sleep 0.1; done) & until [ -e ready ]; do sleep 0.01; done; `
+	helper := `(trap 'touch stopped; exit' TERM; touch ready; while :; do sleep 0.1; done) 2>/dev/null & ` +
+		`until [ -e ready ]; do sleep 0.01; done; `
 	settings.Address = strings.Replace(settings.Address, "mcp:", "mcp:"+helper, 1)
 	site, _, err := start(t, settings, new(0))
 	site.Close()
