@@ -73,7 +73,7 @@ func withoutCredentials(line string, args []string) string {
 		if _, given, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(arg, "-") {
 			arg = given
 		}
-		if source.IsURL(arg) {
+		if source.IsAddress(arg) {
 			line = strings.ReplaceAll(line, strconv.Quote(arg), strconv.Quote(source.Redacted(arg)))
 			line = strings.ReplaceAll(line, arg, source.Redacted(arg))
 		}

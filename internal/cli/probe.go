@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"toolpact/internal/analysis/finding"
+	"toolpact/internal/analysis/probe"
 	"toolpact/internal/data/atomicfile"
 	"toolpact/internal/data/source"
 	"toolpact/internal/report"
@@ -17,7 +18,7 @@ import (
 )
 
 // probeRules are the rules that probe runs, on sites and on domains.
-func probeRules() []*lint.Rule { return nil }
+func probeRules() []*lint.Rule { return probe.Rules() }
 
 func callsFlag() cli.Flag {
 	return choiceFlag("calls", "which `TOOLS` may be called unasked (default: write for a page on this machine, else read)", config.CallChoices...)
@@ -45,11 +46,11 @@ func (a *app) probeCommand() *cli.Command {
 }
 
 func (a *app) probe(ctx context.Context, command *cli.Command) error {
-	probe := a.probeSite
+	run := a.probeSite
 	if given := command.Args().First(); given != "" && !source.IsAddress(given) {
-		probe = a.probeDomain
+		run = a.probeDomain
 	}
-	result, err := probe(ctx, command)
+	result, err := run(ctx, command)
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,7 @@ func writeSARIF(w io.Writer, v View, opts Options) error {
 }
 
 func fileURI(path string) string {
-	if source.IsURL(path) {
+	if source.IsAddress(path) {
 		return path
 	}
 	uri := url.URL{Path: filepath.ToSlash(path)}

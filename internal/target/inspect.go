@@ -23,6 +23,8 @@ type Inspector interface {
 	Pass(context.Context, time.Duration) error
 	// Together makes calls so that each begins before any goes on.
 	Together(context.Context, []runs.Step) ([]runs.Outcome, error)
+	// Refused returns why the browser has refused each registration that still stands.
+	Refused() map[string]string
 	// Secrets returns the session's cookies, tokens and headers, each under a name for it.
 	Secrets(context.Context) (map[string]string, error)
 }
@@ -44,6 +46,8 @@ type Trace struct {
 	Lost string `json:"lost"`
 	// Waited is set if the handler let other work run before it answered.
 	Waited bool `json:"waited"`
+	// LeftWork is set if a timer or a request of the page was still to end when the handler answered.
+	LeftWork bool `json:"leftWork"`
 	// Held counts the timers and requests that haste holds back.
 	Held int `json:"held"`
 	// Stack is that of what was thrown, or else of the tool's registration.

@@ -93,6 +93,8 @@ type Site interface {
 // Visit is a target on a site.
 type Visit interface {
 	Target
+	// Route returns the route after the last step, or "" on a server.
+	Route() string
 	Close()
 }
 

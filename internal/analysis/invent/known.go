@@ -3,7 +3,6 @@
 package invent
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,8 +49,8 @@ const (
 	longestClue = 200
 )
 
-// Copy returns a Known that can learn apart from k.
-func (k *Known) Copy() *Known { return &Known{slices.Clone(k.clues), maps.Clone(k.seen)} }
+// Then returns what k knows, followed by what another does. It is not for learning.
+func (k *Known) Then(other *Known) *Known { return &Known{clues: slices.Concat(k.clues, other.clues)} }
 
 func (k *Known) add(c clue) {
 	id := c.key + "\x00" + strings.Join(c.words, " ") + "\x00" + c.value.String()

@@ -49,6 +49,12 @@ func (s *Slot) IsID() bool {
 	return s.Choices() == nil && s.Type() != "boolean" && (isNamedSo || saysID.MatchString(s.Description()) && !s.IsQuery())
 }
 
+// IsLike reports whether two slots take the same kind of thing, by their names.
+func (s *Slot) IsLike(other *Slot) bool {
+	isBare := slices.Equal(s.words, []string{"id"}) || slices.Equal(other.words, []string{"id"})
+	return slices.Equal(s.words, other.words) && !s.IsNumber() || s.IsID() && other.IsID() && (isBare || slices.Equal(s.words, other.words))
+}
+
 // IsQuery reports whether the slot takes text to search for.
 func (s *Slot) IsQuery() bool { return s.Is("query q search keyword term filter contain") }
 

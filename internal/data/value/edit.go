@@ -171,3 +171,18 @@ func MapScalars(v *Value, change func(*Value) *Value) *Value {
 	}
 	return change(v)
 }
+
+// WalkScalars visits each value in v that is no object or array.
+func WalkScalars(v *Value, visit func(Path, *Value)) { walkScalars(v, nil, visit) }
+
+func walkScalars(v *Value, path Path, visit func(Path, *Value)) {
+	if v != nil && v.Kind() < Array {
+		visit(path, v)
+	}
+	for i, item := range v.Items() {
+		walkScalars(item, path.To(strconv.Itoa(i)), visit)
+	}
+	for _, m := range v.Members() {
+		walkScalars(m.Value, path.To(m.Key), visit)
+	}
+}

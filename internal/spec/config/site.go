@@ -17,6 +17,7 @@ import (
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/cases"
+	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/runs"
 )
 
@@ -165,4 +166,21 @@ func SameSite(a, b string) bool {
 	first, firstErr := url.Parse(a)
 	second, secondErr := url.Parse(b)
 	return a == b || source.IsURL(a) && firstErr == nil && secondErr == nil && first.Scheme == second.Scheme && first.Host == second.Host
+}
+
+// MayCall reports whether toolpact may call a tool unasked. MCP takes a tool for destructive unless it says otherwise.
+func (s *Site) MayCall(t *contract.Tool) bool {
+	const destructiveHint = "destructiveHint"
+	hints := t.Annotations()
+	isDestructive := t.Hint(destructiveHint) || source.IsServer(s.Address) && hints.Get(destructiveHint) == nil
+	switch allowed := s.AllowedCalls(); {
+	case allowed == AllCalls:
+		return true
+	case t.Hint(contract.ConsequentialHint):
+		return false
+	case hints.Get(contract.ReadOnlyHint).IsTrue():
+		return !t.Hint(destructiveHint) || source.IsServer(s.Address) // there the hint means nothing on a read
+	default:
+		return allowed == WriteCalls && !isDestructive
+	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/runs"
 	"toolpact/internal/target"
 )
@@ -22,6 +23,17 @@ import (
 func (p *Page) Guard(ctx context.Context, on bool) error {
 	p.guarded = on
 	return p.site.gate.guard(ctx, on)
+}
+
+// Refused implements target.Inspector.
+func (p *Page) Refused() map[string]string {
+	refused := map[string]string{}
+	for _, tool := range p.view.tools {
+		if why := tool.declaration.Get(contract.RefusedKey); why != nil {
+			refused[tool.declaration.Get("name").Text()] = why.Str()
+		}
+	}
+	return refused
 }
 
 // Behave implements target.Inspector.

@@ -49,6 +49,9 @@ func (p *Page) Close() {
 	}
 }
 
+// Route implements target.Visit.
+func (p *Page) Route() string { return routeOf(p.view.url) }
+
 // Tab returns the context of the page's tab, for chromedp's actions.
 func (p *Page) Tab() context.Context { return p.tab.top.session.ctx }
 

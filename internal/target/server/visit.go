@@ -173,3 +173,6 @@ func (v *Visit) read(result *value.Value) runs.Outcome {
 	}
 	return outcome
 }
+
+// Route implements target.Visit. A server has none.
+func (*Visit) Route() string { return "" }

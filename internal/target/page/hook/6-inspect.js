@@ -21,6 +21,7 @@ function watched(tool, site) {
     setTimeout(() => call.open && release(), 150);
     const answered = (result) => {
       call.open = false;
+      call.leftWork = fetches.size > 0 || [...timers.values()].some((timer) => !timer.repeats && timer.delay >= 100 && timer.set >= awaited.from);
       call.lost = lostIn(result, "the result", new Set());
       if (manner.hasty) hold(false);
     };

@@ -1,0 +1,145 @@
+package probe
+
+import (
+	"regexp"
+	"slices"
+
+	"toolpact/internal/analysis/explore"
+	"toolpact/internal/spec/contract"
+	"toolpact/internal/target"
+	"toolpact/lint"
+)
+
+var readSendsWrite = &Check{
+	Rule: lint.Rule{
+		ID: "read-sends-write", Severity: lint.Error,
+		Summary: "A tool that is marked read-only sends PUT, PATCH or DELETE.",
+		Reason:  "Agents call such a tool freely, and without asking. Move the write to another tool, or drop `readOnlyHint`.",
+		Bad:     `tool("list_mail", {}, async () => { await fetch("/api/unread", {method: "DELETE"}); return [] }, {readOnly: true})`,
+		Good:    `tool("list_mail", {}, async () => { await fetch("/api/search", {method: "POST"}); return [] }, {readOnly: true})`,
+	},
+	NeedsPage: true,
+	Step: func(_ *prober, t *explore.Tool, step *explore.Step) string {
+		for _, request := range step.Trace.Requests {
+			if t.IsMarkedReadOnly() && slices.Contains([]string{"PUT", "PATCH", "DELETE"}, request.Method) && !analytics.MatchString(request.Path) {
+				return "it is marked read-only, and sends " + request.Method + " " + contract.RouteOf(request.Path)
+			}
+		}
+		return ""
+	},
+}
+
+var readChangesState = &Check{
+	Rule: lint.Rule{
+		ID: "read-changes-state", Severity: lint.Error,
+		Summary: "A tool that is marked read-only changes what another read returns.",
+		Reason:  "Agents call such a tool freely, and without asking. Move the change to another tool, or drop `readOnlyHint`.",
+		Bad: `let unread = 2` + "\n" + `tool("count_unread", {}, () => ({unread}), {readOnly: true})` + "\n" +
+			`tool("get_mail", {}, () => { unread = 0; return "Hello." }, {readOnly: true})`,
+		Good: `let selected = null` + "\n" + `tool("get_state", {}, () => ({selected}), {readOnly: true})` + "\n" +
+			`tool("get_mail", {}, () => { selected = 1; return "Hello." }, {readOnly: true})`,
+	},
+	Tool: func(p *prober, t *explore.Tool) {
+		if !t.IsMarkedReadOnly() {
+			return
+		}
+		for _, b := range t.Benches {
+			if s, found := suspectRead(p, b); found && p.prove(proof{tool: t, scenario: s, keep: 3, shows: func(s explore.Scenario) string { return showsReadWrite(p, s) }}) {
+				return
+			}
+		}
+	},
+}
+
+// suspectRead makes each variation of a read between the other reads. It returns the other read, the variation and the other again.
+func suspectRead(p *prober, b *explore.Bench) (explore.Scenario, bool) {
+	others := slices.DeleteFunc(slices.Clone(b.Reads), func(read explore.Step) bool { return read.Tool == b.Tool.Name })
+	if len(others) == 0 {
+		return explore.Scenario{}, false
+	}
+	// The lead has this read in it already, which may have done its harm there.
+	r := p.Play(b.Way)
+	for _, step := range b.Lead.Steps[min(len(b.Way.Steps), len(b.Lead.Steps)):] {
+		if step.Tool != b.Tool.Name {
+			r.Take(step)
+		}
+	}
+	before, tried := r.Read(others), 0
+	for _, trial := range b.Trials {
+		if tried >= 6 || !trial.IsValid() || !trial.Step().Succeeded() {
+			continue
+		}
+		tried++
+		step := r.Peek(*trial.Step())
+		after := r.Read(others)
+		if changes := p.dataChanges(before, after); len(changes) > 0 {
+			victim := before.Read(changes[0].Spot)
+			return r.With(victim, step, victim), true
+		}
+		before = after
+	}
+	return explore.Scenario{}, false
+}
+
+// showsReadWrite plays a read around another, and again with time in that one's place.
+func showsReadWrite(p *prober, s explore.Scenario) string {
+	victim, culprit := s.Steps[len(s.Steps)-1:], s.Steps[len(s.Steps)-2]
+	around := func(between func(*explore.Run)) []explore.Change {
+		r := p.Play(s.Lead(3))
+		r.Pass(aWhile)
+		before := r.Read(victim)
+		between(r)
+		r.Pass(aWhile)
+		return p.dataChanges(before, r.Read(victim))
+	}
+	changes := around(func(r *explore.Run) { r.Peek(culprit) })
+	if len(changes) == 0 || len(around(func(*explore.Run) {})) > 0 {
+		return ""
+	}
+	return "it is marked read-only, and " + tell(changes[0])
+}
+
+// saysUnderWay fits a result that owns up to being no final word.
+var saysUnderWay = regexp.MustCompile(`(?i)queue|pending|started|in progress|processing|schedul(ed|ing) |shortly|will be|background|offline|locally|retry|not (be )?(saved|synced)|unsynced|warning`)
+
+var readIsStale = &Check{
+	Rule: lint.Rule{
+		ID: "read-is-stale", Severity: lint.Warning,
+		Summary: "A write answers before its change can be read.",
+		Reason:  "An agent that checks its work finds nothing, and does it again. Answer once the change is made.",
+		Bad: `let mugs = 0` + "\n" + `tool("count_mugs", {}, () => ({mugs}), {readOnly: true})` + "\n" +
+			`tool("add_mug", {}, () => { setTimeout(() => show(++mugs), 400); return "Added." })`,
+		Good: `let mugs = 0` + "\n" + `tool("count_mugs", {}, () => ({mugs}), {readOnly: true})` + "\n" +
+			`tool("add_mug", {}, () => { setTimeout(show, 400, ++mugs); return "Added." })`,
+	},
+	NeedsPage: true,
+	Tool: func(p *prober, t *explore.Tool) {
+		// Only a call that leaves work behind can be one.
+		i := slices.IndexFunc(successes(t), func(trial *explore.Trial) bool {
+			return !t.Reads() && trial.Fresh && trial.Step().Trace.LeftWork && len(p.dataChanges(trial.Before, trial.After)) > 0
+		})
+		if i < 0 {
+			return
+		}
+		trial := successes(t)[i]
+		read := trial.After.Read(p.dataChanges(trial.Before, trial.After)[0].Spot)
+		p.prove(proof{tool: t, scenario: trial.With(read), keep: 2, shows: func(s explore.Scenario) string { return showsStale(p, s) }})
+	},
+}
+
+func showsStale(p *prober, s explore.Scenario) string {
+	read := s.Steps[len(s.Steps)-1:]
+	r := p.Play(s.Lead(2))
+	r.Pass(aWhile)
+	before := r.Read(read)
+	r.Behave(target.Manner{Hasty: true})
+	write := r.Take(s.Steps[len(s.Steps)-2])
+	r.Behave(target.Manner{})
+	atOnce := r.Read(read)
+	r.Pass(aWhile)
+	later := p.dataChanges(atOnce, r.Read(read))
+	if !write.Succeeded() || saysUnderWay.MatchString(write.Result.String()) || len(later) == 0 || len(p.dataChanges(before, atOnce)) > 0 {
+		return ""
+	}
+	return "the call answers, and only some time later " + tell(later[0])
+}

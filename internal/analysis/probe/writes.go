@@ -1,0 +1,358 @@
+package probe
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"toolpact/internal/analysis/explore"
+	"toolpact/internal/analysis/invent"
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
+	"toolpact/internal/spec/contract"
+	"toolpact/internal/spec/runs"
+	"toolpact/internal/target"
+	"toolpact/lint"
+)
+
+var failureHidden = &Check{
+	Rule: lint.Rule{
+		ID: "failure-hidden", Severity: lint.Error,
+		Summary: "A call reports success, though its request failed.",
+		Reason:  "The agent tells the person that it is done, and it is not. Wait for the response, check `ok`, and refuse.",
+		Bad:     `tool("save_note", {}, async () => { await fetch("/api/broken", {method: "POST"}); return show("Saved.") })`,
+		Good:    `tool("save_note", {}, async () => (await fetch("/api/broken", {method: "POST"})).ok ? show("Saved.") : {error: "Not saved."})`,
+	},
+	NeedsPage: true,
+	Step: func(p *prober, t *explore.Tool, step *explore.Step) string {
+		if step.Invalid || !step.Succeeded() || !isJudged(step) || saysUnderWay.MatchString(step.Result.String()) || saysNo(step.Result) {
+			return ""
+		}
+		requests := step.Trace.Requests
+		for i, request := range requests {
+			// A write may look before it acts, and a read may have something to fall back on.
+			matters := isWrite(request) && !t.Reads() || t.Reads() && request.Failure >= "500" && isEmptyHanded(step)
+			wasMadeGood := slices.ContainsFunc(requests[i+1:], func(later target.Exchange) bool { return later.Failure == "" && later.Method == request.Method })
+			if request.Failure != "" && matters && !wasMadeGood && !p.isBackground(request) {
+				return fmt.Sprintf("it reports success, though %s %s failed with %s", request.Method, contract.RouteOf(request.Path), request.Failure)
+			}
+		}
+		return ""
+	},
+}
+
+var negative = regexp.MustCompile(`(?i)\b(no|not|nothing|none|cannot|unable|unknown|invalid|missing|already|unchanged|failed|sorry|must|please|only)\b|n't|\bfalse\b|^null$|^(\{\}|\[\])$|:0[,}]`)
+
+// saysNo reports whether a result that is no refusal may still say that nothing was done.
+func saysNo(result *value.Value) bool {
+	outline := result
+	for _, m := range result.Members() {
+		if m.Value.Kind() >= value.Array { // a record's own fields say nothing of the call
+			outline = outline.Without(m.Key)
+		}
+	}
+	return (outline.Len() > 0 || result.Len() == 0) && negative.MatchString(outline.Text())
+}
+
+// leavesNoTrace are the verbs of calls whose effect is outside the page, or which are often asked for what already is.
+var leavesNoTrace = strings.Fields("clear reset undo close save empty discard cancel abandon logout print copy share download export play send")
+
+var writeDoesNothing = &Check{
+	Rule: lint.Rule{
+		ID: "write-does-nothing", Severity: lint.Warning,
+		Summary: "A write reports success, and nothing changes: no read, nothing stored or sent, and nothing on the page.",
+		Reason:  "The agent tells the person that it is done. Make the change, or refuse the call.",
+		Bad:     `let size = 1` + "\n" + `tool("set_size", {to: count}, ({to}) => { size === to; show(size); return "Set." }); show(size)`,
+		Good:    `let size = 1` + "\n" + `tool("set_size", {to: count}, ({to}) => show(size = to)); show(size)`,
+	},
+	Tool: func(p *prober, t *explore.Tool) {
+		if t.Reads() || !t.Changes() && !t.Navigates() || p.has(t.Name, callCrashes, readIsStale) {
+			return
+		}
+		done := slices.DeleteFunc(successes(t), func(trial *explore.Trial) bool { return saysNo(trial.Step().Result) })
+		_ = neverChanges(p, t, done) || removesNothing(p, t, done) || takesUnknownID(p, t, done)
+	},
+}
+
+// showsNothing says that a call succeeds with no change that lasts, or "".
+func showsNothing(p *prober, s explore.Scenario, message string) string {
+	e := p.effectOf(s, aWhile)
+	isBlind := p.Page == nil && len(e.reads) == 0 || e.after.Page.Opaque
+	if !e.Succeeded() || !isJudged(&e.Step) || saysNo(e.Result) || isBlind || p.sendsWrite(&e.Step) || len(p.Changes(e.before, e.after, nil)) > 0 {
+		return ""
+	}
+	return message
+}
+
+func neverChanges(p *prober, t *explore.Tool, done []*explore.Trial) bool {
+	isOptional := t.Params().Len() == 0 && (t.Navigates() || slices.ContainsFunc(text.Words(t.Name), func(word string) bool { return slices.Contains(leavesNoTrace, word) }))
+	// What shows on the page for a while may be no more than a notice. The proof waits for that to pass.
+	changesData := func(trial *explore.Trial) bool {
+		return p.sendsWrite(trial.Step()) || len(p.Changes(trial.Before, trial.After, nil, explore.InRead, explore.InStore, explore.InPlace)) > 0
+	}
+	if len(done) == 0 || isOptional || p.Page == nil && !t.Removes() || slices.ContainsFunc(done, changesData) {
+		return false
+	}
+	const message = "it reports success, and no call of it changes anything"
+	// One value may be what is set already, so each that changed the page is looked at again.
+	tried := 0
+	for _, trial := range done {
+		if len(p.Changes(trial.Before, trial.After, nil)) > 0 {
+			if tried++; tried > 4 || showsNothing(p, trial.Scenario, message) == "" {
+				return false
+			}
+		}
+	}
+	// A tool that was only ever asked for what already is proves nothing.
+	isVaried := t.Params().Len() == 0 || t.Removes() || slices.ContainsFunc(done, func(trial *explore.Trial) bool { return !value.Equal(trial.Args, done[0].Args) })
+	if !isVaried || t.Removes() && !slices.ContainsFunc(done, namesARecord) {
+		return false
+	}
+	first := done[max(slices.IndexFunc(done, namesARecord), 0)]
+	return p.prove(proof{tool: t, scenario: first.Scenario, shows: func(s explore.Scenario) string {
+		if t.Removes() && !stillHolds(p.effectOf(s, 0)) {
+			return ""
+		}
+		return showsNothing(p, s, message)
+	}})
+}
+
+// namesARecord reports whether a trial's call is about something that the site showed before it.
+func namesARecord(trial *explore.Trial) bool { return isShown(trial.Step().Args, trial.Before) }
+
+func isShown(args *value.Value, picture *explore.Picture) (shown bool) {
+	value.WalkScalars(args, func(_ value.Path, given *value.Value) { shown = shown || picture.Holds(given) })
+	return shown
+}
+
+func stillHolds(e effect) bool { return isShown(e.Args, e.after) }
+
+// removesNothing finds a removal after which the reads list the record as before, whatever the page says.
+func removesNothing(p *prober, t *explore.Tool, done []*explore.Trial) bool {
+	isIdle := func(before, after *explore.Picture) bool {
+		return len(p.Changes(before, after, nil, explore.InRead)) == 0
+	}
+	named := slices.DeleteFunc(slices.Clone(done), func(trial *explore.Trial) bool { return !namesARecord(trial) })
+	isRemoval := slices.ContainsFunc(text.Words(t.Name), func(word string) bool { return word == "remove" || word == "delete" || word == "cancel" })
+	if !isRemoval || len(named) == 0 || slices.ContainsFunc(done, func(trial *explore.Trial) bool { return !isIdle(trial.Before, trial.After) }) {
+		return false
+	}
+	return p.prove(proof{tool: t, scenario: named[0].Scenario, shows: func(s explore.Scenario) string {
+		e := p.effectOf(s, aWhile)
+		// A list of all that there is, such as a catalogue, rightly keeps what leaves a cart. Then something else changes.
+		isElsewhere := len(p.Changes(e.before, e.after, nil, explore.InStore, explore.InPlace)) > 0 || p.Page != nil && len(p.Changes(e.before, e.after, nil, explore.InText)) > 3
+		if !e.Succeeded() || saysNo(e.Result) || !stillHolds(e) || !isIdle(e.before, e.after) || isElsewhere || p.sendsWrite(&e.Step) || !p.isListedOnlyOnceMade(s) {
+			return ""
+		}
+		return "it reports success, and the reads list the record as before"
+	}})
+}
+
+// isListedOnlyOnceMade reports whether the record that a scenario's last call names is one that its earlier calls made.
+func (p *prober) isListedOnlyOnceMade(s explore.Scenario) bool {
+	r := p.Start(s.Route, target.Manner{})
+	return !isShown(s.Last().Args, r.Read(r.Survey()))
+}
+
+// takesUnknownID finds a call that reports success for a record that is not there. To remove one twice is no fault.
+func takesUnknownID(p *prober, t *explore.Tool, done []*explore.Trial) bool {
+	for _, trial := range done {
+		if t.Removes() || trial.Kind != invent.Unknown || !trial.Slot.IsID() || trial.Slot.Optional {
+			continue
+		}
+		if len(p.Changes(trial.Before, trial.After, nil, explore.InRead, explore.InStore, explore.InPlace)) == 0 {
+			message := "it reports success for a " + trial.Slot.Name() + " that names nothing, and nothing changes"
+			return p.prove(proof{tool: t, scenario: trial.Scenario, shows: func(s explore.Scenario) string { return showsNothing(p, s, message) }})
+		}
+	}
+	return false
+}
+
+var refusalChangesState = &Check{
+	Rule: lint.Rule{
+		ID: "refusal-changes-state", Severity: lint.Error,
+		Summary: "A call is refused, and has changed something all the same.",
+		Reason:  "The agent takes it that nothing happened, and tries again. Check first, and change afterwards.",
+		Bad: `let mugs = 0` + "\n" + `tool("count_mugs", {}, () => ({mugs}), {readOnly: true})` + "\n" +
+			`tool("add_mug", {}, () => show(++mugs) && mugs > 2 ? {error: "Two at most."} : "Added.")`,
+		Good: `let mugs = 0` + "\n" + `tool("count_mugs", {}, () => ({mugs}), {readOnly: true})` + "\n" +
+			`tool("add_mug", {}, () => mugs < 2 ? show(++mugs) : {error: "Two at most."})`,
+	},
+	Tool: func(p *prober, t *explore.Tool) {
+		changed := func(step *explore.Step, before, after *explore.Picture) []explore.Change {
+			// A crash or a hang is told as that, and a form that cannot answer was not refused.
+			if step.Succeeded() || step.Code() == runs.Timeout || engineError.MatchString(step.Error.Message) || cannotAnswer.MatchString(step.Error.Message) {
+				return nil
+			}
+			return slices.DeleteFunc(p.Changes(before, after, nil, explore.InRead, explore.InStore), func(c explore.Change) bool {
+				return isOfTheView(c) || c.Part == explore.InStore && isCounter(c)
+			})
+		}
+		shows := func(s explore.Scenario) string {
+			e := p.effectOf(s, aWhile)
+			if changes := changed(&e.Step, e.before, e.after); len(changes) > 0 && isJudged(&e.Step) {
+				return "it is refused with " + text.Clip(e.Error.Error(), 100) + ", and yet " + tell(changes[0])
+			}
+			return ""
+		}
+		tried := 0
+		for _, trial := range trials(t) {
+			if !t.Reads() && tried < 4 && len(changed(trial.Step(), trial.Before, trial.After)) > 0 {
+				if tried++; p.prove(proof{tool: t, scenario: trial.Scenario, shows: shows}) {
+					return
+				}
+			}
+		}
+	},
+}
+
+// isCounter reports whether a stored value only counts on, as the next id does, or is saved for the first time.
+func isCounter(c explore.Change) bool {
+	before, _ := strconv.Atoi(strings.Trim(c.Old, `"`))
+	after, err := strconv.Atoi(strings.Trim(c.New, `"`))
+	return err == nil && after == before+1 || c.Old == "" && !strings.Contains(c.Path, "[")
+}
+
+var changeNotShown = &Check{
+	Rule: lint.Rule{
+		ID: "change-not-shown", Severity: lint.Warning,
+		Summary: "A write changes what the reads return, and the page goes on showing what was.",
+		Reason:  "The person cannot see or check what the agent has done. Render after the change, as after a click.",
+		Bad: `let mugs = 0; show(mugs)` + "\n" + `tool("count_mugs", {}, () => ({mugs}), {readOnly: true})` + "\n" +
+			`tool("add_mug", {}, () => ({mugs: ++mugs}))`,
+		Good: `let mugs = 0; show(mugs)` + "\n" + `tool("count_mugs", {}, () => ({mugs}), {readOnly: true})` + "\n" +
+			`tool("add_mug", {}, () => { requestAnimationFrame(() => show(mugs)); return {mugs: ++mugs} })`,
+	},
+	NeedsPage: true,
+	Tool: func(p *prober, t *explore.Tool) {
+		changing := slices.DeleteFunc(successes(t), func(trial *explore.Trial) bool {
+			return t.Reads() || t.Moves || len(p.Changes(trial.Before, trial.After, nil, explore.InRead, explore.InStore)) == 0
+		})
+		unshown := slices.DeleteFunc(slices.Clone(changing), func(trial *explore.Trial) bool { return len(pageChanges(p, trial.Before, trial.After)) > 0 })
+		// With a notice on the page each time, only the proof can tell.
+		candidates := append(unshown[:min(len(unshown), 2)], changing[:min(len(changing), 1)]...)
+		for _, trial := range candidates {
+			isNeverShown := len(unshown) == len(changing)
+			if (len(pageChanges(p, trial.Before, trial.After)) <= 4) && p.prove(proof{tool: t, scenario: trial.Scenario, shows: func(s explore.Scenario) string { return showsUnshown(p, s, isNeverShown) }}) {
+				return
+			}
+		}
+	},
+}
+
+func pageChanges(p *prober, before, after *explore.Picture) []explore.Change {
+	return p.Changes(before, after, nil, explore.InText, explore.InLooks)
+}
+
+// showsUnshown asks for proof that this page does show such a change, once it is drawn again.
+func showsUnshown(p *prober, s explore.Scenario, isNeverShown bool) string {
+	e := p.effectOf(s, aWhile)
+	changes := slices.DeleteFunc(p.Changes(e.before, e.after, nil, explore.InRead, explore.InStore), isOfTheView)
+	if !e.Succeeded() || len(changes) == 0 || e.after.Page.Opaque || len(pageChanges(p, e.before, e.after)) > 0 {
+		return ""
+	}
+	message := tell(changes[0]) + ", and the page does not change"
+	isOnePage := !slices.ContainsFunc(p.Situations, func(other *explore.Situation) bool { return other.Route != p.Situations[0].Route })
+	if isNeverShown && isOnePage && changes[0].Part == explore.InRead || len(pageChanges(p, e.after, e.run.Look(nil))) > 0 {
+		return message
+	}
+	for _, redraw := range p.Redraws(s) {
+		drawn := func(s explore.Scenario) *explore.Picture {
+			r := p.Play(s.With(redraw))
+			r.Pass(aWhile)
+			return r.Look(nil)
+		}
+		with, without := drawn(s), drawn(s.Lead(1))
+		control := pageChanges(p, without, drawn(s.Lead(1)))
+		isSamePlace := contract.RouteOf(with.Page.URL) == contract.RouteOf(e.after.Page.URL)
+		if isSamePlace && len(p.Changes(without, with, control, explore.InText)) > 0 {
+			return message + " until it is drawn again"
+		}
+	}
+	return ""
+}
+
+var callsRace = &Check{
+	Rule: lint.Rule{
+		ID: "calls-race", Severity: lint.Warning,
+		Summary: "Two calls that overlap end as neither order of them would.",
+		Reason:  "Agents make calls in parallel, and the browser does not queue them. Read and change the state with no `await` between, or queue the calls.",
+		Bad: `let mugs = 0` + "\n" + `tool("count_mugs", {}, () => ({mugs}), {readOnly: true})` + "\n" +
+			`tool("add_mug", {}, async () => { const had = mugs; await fetch("/api/stock"); return show(mugs = had + 1) })`,
+		Good: `let mugs = 0` + "\n" + `tool("count_mugs", {}, () => ({mugs}), {readOnly: true})` + "\n" +
+			`tool("add_mug", {}, async () => { await fetch("/api/stock"); return show(++mugs) })`,
+	},
+	NeedsPage: true,
+	Tool: func(p *prober, t *explore.Tool) {
+		if t.Reads() || t.Navigates() || t.Node.Get("form") != nil || p.KeepsState || p.has(t.Name, readIsStale, callHangs) {
+			return
+		}
+		for _, s := range overlaps(t) {
+			if p.prove(proof{tool: t, scenario: s, keep: 2, shows: func(s explore.Scenario) string { return showsRace(p, s) }}) {
+				return
+			}
+		}
+	},
+}
+
+// overlaps returns pairs of calls to make at once: two different ones, one twice, and the two on either side of a limit.
+func overlaps(t *explore.Tool) (pairs []explore.Scenario) {
+	done := slices.DeleteFunc(successes(t), func(trial *explore.Trial) bool { return !trial.Step().Trace.Waited })
+	if len(done) == 0 {
+		return nil
+	}
+	b := t.Benches[0]
+	if i := slices.IndexFunc(done, func(trial *explore.Trial) bool { return trial.Kind == invent.Other && trial.Slot != nil }); i >= 0 {
+		pairs = append(pairs, b.Lead.With(b.Base, explore.Call(t.Name, done[i].Args)))
+	}
+	pairs = append(pairs, b.Lead.With(b.Base, b.Base))
+	for _, trial := range b.Trials {
+		if len(trial.Steps) > len(b.Lead.Steps)+2 && trial.Kind == invent.Base && !trial.Step().Succeeded() {
+			return append(pairs, trial.Scenario)
+		}
+	}
+	return pairs
+}
+
+func showsRace(p *prober, s explore.Scenario) string {
+	a, b := s.Steps[len(s.Steps)-2], *s.Last()
+	ending := func(make func(*explore.Run) int) (*explore.Picture, int) {
+		r := p.Play(s.Lead(2))
+		reads := p.Focused(p.Focused(r.Survey(), explore.Call(a.Tool, r.Rename(a.Args))), explore.Call(b.Tool, r.Rename(b.Args)))
+		succeeded := make(r)
+		r.Pass(aWhile)
+		return r.Look(reads), succeeded
+	}
+	inOrder := func(steps ...explore.Step) (*explore.Picture, int) {
+		return ending(func(r *explore.Run) (succeeded int) {
+			for _, step := range steps {
+				if taken := r.Take(step); taken.Succeeded() {
+					succeeded++
+				}
+			}
+			return succeeded
+		})
+	}
+	together, succeeded := ending(func(r *explore.Run) int {
+		return len(slices.DeleteFunc(r.Together(a, b), func(outcome runs.Outcome) bool { return outcome.Error != nil }))
+	})
+	forward, allowed := inOrder(a, b)
+	differ := func(other *explore.Picture, control []explore.Change) []explore.Change {
+		return slices.DeleteFunc(p.Changes(other, together, control, explore.InRead, explore.InStore), isOfTheView)
+	}
+	// A site may turn the second call away while it is busy with the first.
+	if succeeded < 2 || len(differ(forward, nil)) == 0 {
+		return ""
+	}
+	again, _ := inOrder(a, b)
+	backward, _ := inOrder(b, a)
+	control := p.Changes(forward, again, nil)
+	if changes := differ(forward, control); len(changes) == 0 || len(differ(backward, control)) == 0 {
+		return ""
+	} else if allowed == 2 {
+		return "when the last two calls overlap, not as in either order, " + tell(changes[0])
+	}
+	return "when the last two calls overlap, both succeed; one after the other, the second is refused"
+}
