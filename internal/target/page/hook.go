@@ -43,7 +43,9 @@ type hookSettings struct {
 	// While Guarded, calls are traced, and a WebSocket may send only to WritableHosts.
 	Guarded       bool     `json:"guarded"`
 	WritableHosts []string `json:"writableHosts"`
-	Hasty         bool     `json:"hasty"`
+	// LocalStorage is what a fresh start has there.
+	LocalStorage *value.Value `json:"localStorage"`
+	Hasty        bool         `json:"hasty"`
 }
 
 const (

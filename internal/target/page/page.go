@@ -85,7 +85,10 @@ func (p *Page) open(ctx context.Context, address *url.URL, start target.Start) (
 	if err := p.site.reset(ctx); err != nil {
 		return err
 	}
-	if err := p.tab.install(ctx, hookSettings{Now: start.World.Now, Guarded: p.guarded, Hasty: p.manner.Hasty, WritableHosts: p.site.gate.writable}); err != nil {
+	if err := p.tab.install(ctx, hookSettings{
+		Now: start.World.Now, Guarded: p.guarded, Hasty: p.manner.Hasty,
+		WritableHosts: p.site.gate.writable, LocalStorage: p.site.signIn.localStorage(p.site.base),
+	}); err != nil {
 		return err
 	}
 	p.view, p.background, p.firstError, p.pending = view{}, map[string]bool{}, "", map[int]*invocation{}

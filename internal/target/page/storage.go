@@ -81,30 +81,54 @@ func (s storageState) localStorage(site *url.URL) *value.Value {
 	return items
 }
 
-// wipe leaves the tab on a blank page, as if it had never been on the site, and signed in.
-func (t *tab) wipe(ctx context.Context) error {
-	origin, seed := originOf(t.site.base), t.site.signIn.localStorage(t.site.base)
-	var err error
-	if t.used || seed.Len() > 0 {
-		if _, err := t.navigate(ctx, origin+blankPath); err != nil {
-			return err
-		}
-		const kinds = "indexeddb,cache_storage,file_systems,service_workers,storage_buckets,shared_storage"
-		err = tell(ctx, t.top.session, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin, StorageTypes: kinds})
-		if t.cachedData.Swap(false) {
-			err = errors.Join(err, tell(ctx, t.top.session, network.ClearBrowserCache, cdp.Empty{}))
-		}
-		_, seedErr := t.top.evaluate(ctx, fmt.Sprintf(`((items) => {
-			window.name = "";
-			sessionStorage.clear();
-			localStorage.clear();
-			for (const { name, value } of items) localStorage.setItem(name, value);
-		})(%s)`, seed))
-		err = errors.Join(err, seedErr, tell(ctx, t.top.session, network.ClearBrowserCookies, cdp.Empty{}))
+// wipe makes the tab's next load that of a visitor who has never been on the site, and is signed in.
+func (t *tab) wipe(ctx context.Context) (err error) {
+	seed := t.site.signIn.localStorage(t.site.base)
+	if (t.used || seed.Len() > 0) && !t.retire(ctx) {
+		err = t.emptyStorage(ctx, seed)
+	}
+	if t.cachedData.Swap(false) {
+		err = errors.Join(err, tell(ctx, t.top.session, network.ClearBrowserCache, cdp.Empty{}))
+	}
+	if t.used {
+		err = errors.Join(err, tell(ctx, t.top.session, network.ClearBrowserCookies, cdp.Empty{}))
 	}
 	if cookies := t.site.signIn.cookies(); cookies != nil {
 		err = errors.Join(err, tell(ctx, t.top.session, network.SetCookies, network.SetCookiesParams{Cookies: cookies}))
 	}
 	t.used = true
+	t.read(func() { t.documentsAtWipe = t.documents })
+	return err
+}
+
+// retire saves the load of a blank page, where the run has had one document and that has nothing under way.
+func (t *tab) retire(ctx context.Context) bool {
+	var isSimple bool
+	t.read(func() {
+		isSimple = t.used && t.documents == t.documentsAtWipe+1 && len(t.traffic.open) == 0 && !t.loading
+	})
+	if !isSimple {
+		return false
+	}
+	retired, _ := t.top.ask(ctx, "retire", value.Str(blankPath)) // if it cannot, the long way is taken
+	return retired.IsTrue()
+}
+
+// emptyStorage leaves the tab on a blank page of the site, whose storage holds only the seed.
+func (t *tab) emptyStorage(ctx context.Context, seed *value.Value) error {
+	origin := originOf(t.site.base)
+	if _, err := t.navigate(ctx, origin+blankPath); err != nil {
+		return err
+	}
+	const kinds = "indexeddb,cache_storage,file_systems,service_workers,storage_buckets,shared_storage"
+	if err := tell(ctx, t.top.session, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin, StorageTypes: kinds}); err != nil {
+		return err
+	}
+	_, err := t.top.evaluate(ctx, fmt.Sprintf(`((items) => {
+		window.name = "";
+		sessionStorage.clear();
+		localStorage.clear();
+		for (const { name, value } of items) localStorage.setItem(name, value);
+	})(%s)`, seed))
 	return err
 }

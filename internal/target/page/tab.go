@@ -62,11 +62,11 @@ type tab struct {
 	foreign []cdptarget.ID
 	loading bool
 	// documents counts those of the top frame, and status is the last one's.
-	documents int
-	status    *network.Response
-	traffic   traffic
-	thrown    []string
-	dialogs   dialogs
+	documents, documentsAtWipe int
+	status                     *network.Response
+	traffic                    traffic
+	thrown                     []string
+	dialogs                    dialogs
 	// answers holds the first response to each invocation.
 	answers map[string]*value.Value
 }
