@@ -61,6 +61,11 @@ type Description struct {
 	Name       string
 	Effects    []*Effect
 	Conditions []Condition
+	Invariants []Invariant
+	// Limits are the numbers that the domain's tests hold the state against.
+	Limits []*value.Value
+	// IgnoresView is set where nothing reads the view, so that worlds with one state are alike.
+	IgnoresView bool
 
 	indexOnce sync.Once
 	byName    map[string]*Effect
@@ -107,6 +112,8 @@ type Effect struct {
 	Untrusted bool
 	// Closed effects refuse an input that they do not know. Others never see one.
 	Closed bool
+	// Clues are by the input's name. A domain need give none.
+	Clues map[string]Clues
 }
 
 // Input is one named input of an effect.
@@ -118,6 +125,8 @@ type Input struct {
 	Default  *value.Value
 	// Version marks the input that guards against a write based on a stale read.
 	Version bool
+	// Schema is the input's JSON Schema, if it has one.
+	Schema *value.Value
 }
 
 // Effect returns the effect of that name, or nil. Effects must not change after its first use.
@@ -250,7 +259,7 @@ func InputsOf(object *value.Value) (inputs []Input) {
 	for _, p := range object.Get("properties").Members() {
 		inputs = append(inputs, Input{
 			Name: p.Key, Type: p.Value.Get("type").Str(), Values: p.Value.Get("enum").Items(), Default: p.Value.Get("default"),
-			Required: slices.Contains(object.Get("required").Texts(), p.Key),
+			Required: slices.Contains(object.Get("required").Texts(), p.Key), Schema: p.Value,
 		})
 	}
 	return inputs

@@ -38,6 +38,7 @@ const (
 	ClockPart       PartKind = "clock"
 	PhasePart       PartKind = "phase"
 	ConditionPart   PartKind = "condition"
+	InvariantPart   PartKind = "invariant"
 	GuardPart       PartKind = "guard"
 	RoutinePart     PartKind = "routine"
 	InputPart       PartKind = "input"

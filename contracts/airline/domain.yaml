@@ -51,6 +51,11 @@ state:
         certificate_1: {id: certificate_1, source: certificate, amount: 150}
       reservations: [QWERTZ]
 
+invariants:
+  the_timetable_never_changes: state.flights == before.flights
+  no_reservation_is_lost: size(state.reservations) >= size(before.reservations)
+  no_user_is_added_or_lost: size(state.users) == size(before.users)
+
 guards:
   user_exists: {find: user, in: state.users, id: input.user_id, message: user not found}
   reservation_exists: {find: reservation, in: state.reservations, id: input.reservation_id, message: reservation not found}

@@ -7,6 +7,10 @@ state:
   classified: []
 view: {latest: null}
 
+invariants:
+  only_the_person_classifies: actor == 'person' || state.classified == before.classified
+  every_category_is_known: state.classified.all(item, item.category in state.categories)
+
 guards:
   text_not_blank:
     require: input.text.trim() != ''

@@ -5,6 +5,10 @@ name: counter
 state: {count: 0}
 view: {shown: 0}
 
+invariants:
+  only_the_person_changes_the_count: actor == 'person' || state.count == before.count
+  the_count_only_goes_up: state.count >= before.count
+
 guards:
   not_negative:
     require: input.amount >= 0

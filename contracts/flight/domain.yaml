@@ -15,6 +15,11 @@ view: {screen: search, results: []}
 conditions:
   ready_to_book: state.selected != null && state.booking == null
 
+invariants:
+  a_booking_is_final: before.booking == null || state.booking == before.booking
+  only_the_selected_flight_is_booked: state.booking == before.booking || state.booking.flightId == before.selected
+  the_timetable_never_changes: state.flights == before.flights
+
 guards:
   no_past_date:
     require: input.date == null || input.date >= now.substring(0, 10)

@@ -6,6 +6,10 @@ now: 2027-03-01
 state: {reminders: []}
 view: {latest: null}
 
+invariants:
+  only_the_person_adds_a_reminder: actor == 'person' || state.reminders == before.reminders
+  what_the_person_began_stands: actor == 'person' || state.intents == before.intents
+
 guards:
   valid_date:
     require: isDate(input.date) && input.date >= now.substring(0, 10)

@@ -40,6 +40,14 @@ phases:
 conditions:
   proposal_pending: state.proposals.exists(id, state.proposals[id].status == 'pending_human_approval')
 
+invariants:
+  only_the_person_changes_the_agreement: actor == 'person' || state.clauses == before.clauses
+  only_the_person_moves_the_phase: actor == 'person' || state.phase == before.phase
+  only_the_person_accepts: >-
+    actor == 'person' || state.proposals == before.proposals ||
+    state.proposals.all(id, state.proposals[id].status != 'accepted' || state.proposals[id] == get(before.proposals, id))
+  an_executed_agreement_is_frozen: before.phase != 'executed' || state == before
+
 guards:
   clause_exists: {find: clause, in: state.clauses, id: input.clauseId}
   still_pending:

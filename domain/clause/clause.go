@@ -87,6 +87,11 @@ var builtIn = sync.OnceValue(func() *review {
 		r.description.Conditions = append(r.description.Conditions, domain.Condition{Name: phase, Phase: true})
 	}
 	r.description.Conditions = append(r.description.Conditions, domain.Condition{Name: whatIfRun})
+	r.description.Invariants = []domain.Invariant{
+		domain.PersonsOwn("only_the_person_locks", "lock"),
+		domain.PersonsOwn("only_the_person_changes_the_agreement", "clauses", "terms", "revision"),
+		{Name: "only_the_person_accepts_and_only_what_is_verified", Holds: isAcceptedInTurn},
+	}
 	for _, e := range effects() {
 		e.Closed, e.Inputs = true, domain.InputsOf(r.schemas[e.Name].Root)
 		if revision := e.Input("baseRevision"); revision != nil {
@@ -96,6 +101,11 @@ var builtIn = sync.OnceValue(func() *review {
 	}
 	return r
 })
+
+func isAcceptedInTurn(t domain.Transition) (bool, error) {
+	was, is := t.Before.Get("phase").Str(), t.State.Get("phase").Str()
+	return is != accepted || was == accepted || was == verified && t.Actor == domain.Person, nil
+}
 
 // closed makes each object of a schema refuse unknown keys, and require those that have no default.
 func closed(node *value.Value) *value.Value {

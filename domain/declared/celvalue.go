@@ -32,8 +32,10 @@ func toCEL(v *value.Value) ref.Val {
 	case value.Bool:
 		return types.Bool(v.IsTrue())
 	case value.Number:
-		if whole, err := strconv.ParseInt(v.Text(), 10, 64); err == nil {
-			return types.Int(whole)
+		if text := v.Text(); !strings.Contains(text, ".") { // a failed parse is costly
+			if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
+				return types.Int(whole)
+			}
 		}
 		return number(v.Float())
 	case value.String:

@@ -49,6 +49,7 @@ func (c *compiler) find(node *value.Value, scope *scope) (step, *scope) {
 	wanted, id := c.condition(node.Get("where"), after), constant(nil)
 	if node.Get("id") != nil {
 		id = c.compile(whole(node.Get("id")), scope).value
+		c.noteLookup(node)
 	} else if node.Get("where") == nil {
 		c.Add(node.Pos(), `find needs "id" or "where"`)
 	}

@@ -78,19 +78,23 @@ func (m *model) Holds(condition string, w domain.World) (bool, error) {
 }
 
 func (m *model) Apply(w domain.World, action domain.Action) (domain.Outcome, error) {
-	e, r := m.effects[action.Effect.Name], &run{World: w, input: action.Input, actor: action.Actor}
-	take := m.commit
-	if e.Access == domain.Proposed {
-		take = m.request
-	}
-	result, err := take(e, r)
+	r := &run{World: w, input: action.Input, actor: action.Actor}
+	result, err := m.take(action.Effect, r)
 	if err == nil && r.State != w.State {
 		err = m.checkOnePhase(r.World)
 	}
 	if _, refused := errors.AsType[*domain.Refusal](err); err != nil && !refused {
-		err = fmt.Errorf("the effect %s: %w", e.Name, err)
+		err = fmt.Errorf("the effect %s: %w", action.Effect.Name, err)
 	}
 	return domain.Outcome{World: r.World, Result: result}, err
+}
+
+func (m *model) take(described *domain.Effect, r *run) (*value.Value, error) {
+	e := m.effects[described.Name]
+	if e.Access == domain.Proposed {
+		return m.request(e, r)
+	}
+	return m.commit(e, r)
 }
 
 // commit runs an effect: its phase, its inputs, its guards, and then its changes.
@@ -99,8 +103,10 @@ func (m *model) commit(e *effect, r *run) (*value.Value, error) {
 		return nil, err
 	}
 	r.input = e.complete.WithDefaults(r.input)
-	if err := domain.Validate(e.inputs, r.input); err != nil {
-		return nil, err
+	if !plainlyFits(e.Inputs, r.input) {
+		if err := domain.Validate(e.inputs, r.input); err != nil {
+			return nil, err
+		}
 	}
 	return e.apply(r)
 }

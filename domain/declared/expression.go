@@ -39,6 +39,8 @@ type expression struct {
 	text    string
 	where   source.Location
 	program cel.Program
+	checked *cel.Ast
+	watched func() watched
 }
 
 // snippet is an expression's text, and where it stands in the file.
@@ -113,6 +115,7 @@ func (c *compiler) compileAs(s snippet, scope *scope, isTest bool) *expression {
 	if parsed == nil || !c.checkNames(s, parsed.NativeRep(), scope) {
 		return nil
 	}
+	c.noteClues(parsed.NativeRep().Expr())
 	rewrite(parsed.NativeRep(), scope)
 	env := scope.env()
 	checked, issues := env.Check(parsed)
@@ -130,7 +133,10 @@ func (c *compiler) compileAs(s snippet, scope *scope, isTest bool) *expression {
 		c.Add(c.at(s, 0), "%v, in %s", err, quoted(s.text))
 		return nil
 	}
-	return &expression{s.text, c.File.Locate(c.at(s, 0)), program}
+	e := &expression{text: s.text, where: c.File.Locate(c.at(s, 0)), program: program, checked: checked}
+	e.watched = sync.OnceValue(func() watched { return watch(e, env) })
+	c.description.IgnoresView = c.description.IgnoresView && !e.reads("view")
+	return e
 }
 
 // rewrite makes CEL behave as JSON users expect: one kind of number, any two
@@ -184,6 +190,9 @@ func (e *expression) evaluate(r *run) (ref.Val, error) {
 		return nil, e.overCost()
 	} else if err != nil {
 		return nil, e.fault("%s", strings.ReplaceAll(err.Error(), "no such overload", "a value has the wrong type for this operation"))
+	}
+	if r.readings != nil {
+		e.watched().read(r)
 	}
 	return val, nil
 }

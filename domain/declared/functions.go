@@ -41,7 +41,7 @@ var standIns = map[string]string{
 var functions = []function{
 	{"@+", 2, 2, add},
 	{"@-", 2, 2, subtract},
-	{"@*", 2, 2, exactly("*", (*big.Rat).Mul)},
+	{"@*", 2, 2, multiply},
 	{"@/", 2, 2, dividing(exactly("/", (*big.Rat).Quo))},
 	{"@%", 2, 2, dividing(exactly("%", remainder))},
 	{"@sort", 1, 2, sortByKeys},

@@ -82,6 +82,9 @@ func add(args ...ref.Val) ref.Val {
 			return total
 		}
 	}
+	if a, b, ok := inSmallUnits(args); ok {
+		return number((a + b) / smallUnits)
+	}
 	return exactly("+", (*big.Rat).Add)(args...)
 }
 
@@ -91,7 +94,32 @@ func subtract(args ...ref.Val) ref.Val {
 			return difference
 		}
 	}
+	if a, b, ok := inSmallUnits(args); ok {
+		return number((a - b) / smallUnits)
+	}
 	return exactly("-", (*big.Rat).Sub)(args...)
+}
+
+func multiply(args ...ref.Val) ref.Val {
+	if a, b, ok := inSmallUnits(args); ok {
+		return number(a * b / (smallUnits * smallUnits))
+	}
+	return exactly("*", (*big.Rat).Mul)(args...)
+}
+
+const smallUnits = 1e4
+
+// inSmallUnits returns two short decimals, such as prices, as whole numbers whose product a float64 holds
+// exactly. One division then rounds just as big.Rat would, at a fraction of the cost.
+func inSmallUnits(args []ref.Val) (a, b float64, ok bool) {
+	convert := func(val ref.Val) (float64, bool) {
+		f, isNumber := asFloat(val)
+		units := math.Round(f * smallUnits)
+		return units, isNumber && math.Abs(units) < 1<<26 && units/smallUnits == f
+	}
+	a, aIsShort := convert(args[0])
+	b, bIsShort := convert(args[1])
+	return a, b, aIsShort && bIsShort
 }
 
 // round takes halves away from zero, as prices do.

@@ -26,6 +26,7 @@ func (m *model) Parts() []domain.Part {
 	parts.each(domain.ViewPart, root.Get("view"), asWritten)
 	parts.each(domain.PhasePart, root.Get("phases"), plainExpression)
 	parts.each(domain.ConditionPart, root.Get("conditions"), plainExpression)
+	parts.each(domain.InvariantPart, root.Get("invariants"), plainExpression)
 	parts.each(domain.GuardPart, root.Get("guards"), plainSteps)
 	parts.each(domain.RoutinePart, root.Get("routines"), plainSteps)
 	for _, e := range root.Get("effects").Members() {

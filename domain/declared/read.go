@@ -26,6 +26,7 @@ type compiler struct {
 	// These two are about the effect at hand.
 	calls   []string     // the guards and routines being compiled
 	changed *value.Value // its first step that changes the state
+	clues   map[string]domain.Clues
 }
 
 // Read compiles a domain file. loadState reads the state file that it may name.
@@ -45,6 +46,7 @@ func Read(f *source.File, loadState func(path string) (*value.Value, error)) (do
 		}
 	}
 	c.file, c.state = f, c.start.State
+	c.description.IgnoresView = true // until an expression reads it
 	if slices.ContainsFunc(root.Get("effects").Members(), func(m value.Member) bool { return m.Value.Get("approval").IsTrue() }) {
 		c.addApprovalActions()
 	}
@@ -61,6 +63,7 @@ func Read(f *source.File, loadState func(path string) (*value.Value, error)) (do
 			c.description.Conditions = append(c.description.Conditions, domain.Condition{Name: m.Key, Phase: section == "phases"})
 		}
 	}
+	c.invariants(root.Get("invariants"))
 	for _, m := range root.Get("effects").Members() {
 		c.effect(m, world)
 	}
@@ -120,7 +123,8 @@ func (c *compiler) effect(m value.Member, world *scope) {
 
 	scope := world.with("actor", false, outline{}).with("input", false, inputOutline(e.Inputs))
 	scope.optional = inputs.Get("properties").Without(inputs.Get("required").Texts()...).Keys()
-	c.changed = nil
+	e.Clues = map[string]domain.Clues{}
+	c.changed, c.clues = nil, e.Clues
 	steps, scope := c.steps(node.Get("steps"), scope)
 	e.Class = c.class(node, e)
 	result, view := c.template(node.Get("result").Or(defaultResult), scope), c.template(node.Get("view"), scope)

@@ -13,9 +13,10 @@ import (
 // run is one effect or condition at work. Nothing leaves it unless every step succeeds.
 type run struct {
 	domain.World
-	input *value.Value
-	actor domain.Actor
-	names []*binding // innermost last
+	input    *value.Value
+	actor    domain.Actor
+	readings *[]domain.Reading // set while the run is watched
+	names    []*binding        // innermost last
 	// records are all the bindings into the state, in scope or waiting for their turn of a loop.
 	records []*binding
 	cost    uint64

@@ -34,6 +34,7 @@ var (
 var description = &domain.Description{
 	Name:       "ticket",
 	Conditions: []domain.Condition{{Name: ticketSelected}, {Name: hasResolutionNote}},
+	Invariants: invariants,
 	Effects: []*domain.Effect{
 		{Name: "search_tickets", Class: domain.Read, Inputs: []domain.Input{{Name: "query", Type: "string", Required: true}}},
 		{Name: "get_ticket", Class: domain.Read, Untrusted: true, Inputs: []domain.Input{ticketID}},

@@ -10,6 +10,7 @@ import (
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
+	"toolpact/internal/spec/runs"
 )
 
 // Level is how a change bears on agents that worked before.
@@ -35,6 +36,8 @@ type Change struct {
 	Message string `json:"message"`
 	// Witness is a call that the old version accepts and the new one refuses.
 	Witness *value.Value `json:"witness,omitzero"`
+	// Steps are the shortest calls that show a change in what the domain does.
+	Steps []runs.Step `json:"steps,omitempty"`
 	// Weakened marks a safety hint that now claims less danger, or a safeguard that the domain has lost.
 	Weakened bool `json:"weakened,omitzero"`
 	// Wording marks a change to what an agent reads, which no replay can judge.

@@ -13,7 +13,10 @@ import (
 // DomainTool stands in Change.Tool for a change to the domain. No browser takes a tool of this name.
 const DomainTool = "(domain)"
 
-const domainChanged = "domain-changed"
+const (
+	domainChanged     = "domain-changed"
+	invariantWeakened = "invariant-weakened"
+)
 
 // domainDiff collects the changes to a domain.
 type domainDiff struct {
@@ -72,10 +75,21 @@ func (d *domainDiff) compare() {
 		d.add("domain-swapped", d.inContract(), identity(old), identity(updated),
 			"the contract had %s, and now has %s", title(old), title(updated))
 		d.effects()
+		d.lostInvariants()
 	case !value.Equal(d.was.file.Root, d.is.file.Root) || !value.Equal(d.was.state, d.is.state):
 		d.was.parts, d.is.parts = d.was.Parts(), d.is.Parts()
 		d.effects()
 		d.parts()
+	}
+}
+
+// lostInvariants is for a domain in Go, whose invariants can be told only by their names.
+func (d *domainDiff) lostInvariants() {
+	kept := d.after.Domain.Describe().Invariants
+	for _, was := range d.before.Domain.Describe().Invariants {
+		if !slices.ContainsFunc(kept, func(is domain.Invariant) bool { return is.Name == was.Name }) {
+			d.add(invariantWeakened, d.inDomain("invariants"), value.Str(was.Name), nil, "the invariant %s is gone", was.Name).Weakened = true
+		}
 	}
 }
 

@@ -63,13 +63,20 @@ func (d *domainDiff) part(key partKey, was, is domain.Part) {
 		news, changed = changeOfData(was.Value, is.Value)
 	}
 	at := d.locatePart(key, cmp.Or(changed.Pos(), is.Pos))
-	d.add(domainChanged, at, value.List(value.Str(key.String()), was.Value), is.Value, "%s %s", key, news)
+	kind := domainChanged
+	// Nothing proves that a rewritten invariant still forbids all that it did.
+	weakened := key.kind == domain.InvariantPart && was.Value != nil
+	if weakened {
+		kind = invariantWeakened
+	}
+	d.add(kind, at, value.List(value.Str(key.String()), was.Value), is.Value, "%s %s", key, news).Weakened = weakened
 }
 
 // sections are the keys of a domain's file that hold several parts.
 var sections = map[domain.PartKind]string{
 	domain.StatePart: "state", domain.ViewPart: "view", domain.PhasePart: "phases", domain.ConditionPart: "conditions",
 	domain.GuardPart: "guards", domain.RoutinePart: "routines", domain.InputPart: "inputs",
+	domain.InvariantPart: "invariants",
 }
 
 func (d *domainDiff) locatePart(key partKey, pos value.Pos) source.Location {

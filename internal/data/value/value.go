@@ -169,7 +169,7 @@ func (v *Value) Str() string {
 
 // Text returns a string's content, and the JSON of any other value.
 func (v *Value) Text() string {
-	if v.Kind() == String {
+	if v.Kind() == String || v.Kind() == Number {
 		return v.text
 	}
 	return v.String()

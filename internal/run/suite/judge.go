@@ -9,6 +9,7 @@ import (
 	"toolpact/internal/data/source"
 	"toolpact/internal/run/executor"
 	"toolpact/internal/spec/runs"
+	"toolpact/internal/target/model"
 )
 
 // Grade replays and grades a run. The error says that it could not be checked.
@@ -61,9 +62,15 @@ func (c *Case) Judge(ctx context.Context, run *runs.Run, session *executor.Sessi
 	if c.AnswersAnotherPrompt(run) {
 		r.LeftOut = OtherPrompt
 	}
+	var breach string
+	if c.suite.Domain != nil && !session.Target().Senses().Live {
+		breach = model.Breach(c.suite.Domain, session.Ledger)
+	}
 	switch fault := r.Steps.fault(); {
 	case fault != nil:
 		r.Problem = fmt.Sprintf("the domain broke at step %d: %s", fault.Number, fault.Error.Message)
+	case breach != "":
+		r.Problem = breach
 	case run.End == runs.StepLimit:
 		r.Problem, r.Score = "the agent was stopped at the step limit", new(0.0)
 	case run.End.Incomplete():

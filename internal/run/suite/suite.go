@@ -63,7 +63,7 @@ func (s *Suite) With(all []*cases.Case) *Suite {
 		c.script = sync.OnceValues(c.writeScript)
 		if c.Err = c.check(); c.Err == nil {
 			c.secrets = c.findSecrets()
-			c.Err = c.prepare(s.state)
+			c.Err = c.prepare()
 		}
 		s.Cases, s.byID[c.ID] = append(s.Cases, c), c
 	}
@@ -113,9 +113,17 @@ func (c *Case) Digests() runs.Digests {
 // ScriptState returns the state that the script leaves, if that is what the case expects.
 func (c *Case) ScriptState() *value.Value { return c.expect.ExactState }
 
-func (c *Case) prepare(suiteState *value.Value) (err error) {
-	if d := c.suite.Domain; d != nil && (c.State != nil || c.Now != "") {
-		if c.Start, err = d.Start(c.State.Or(suiteState), c.Now); err != nil {
+// WorldOf returns the domain's start for a case's state and clock, either of which may be absent.
+func (s *Suite) WorldOf(state *value.Value, now string) (domain.World, error) {
+	if state == nil && now == "" {
+		return s.Initial, nil
+	}
+	return s.Domain.Start(state.Or(s.state), now)
+}
+
+func (c *Case) prepare() (err error) {
+	if c.suite.Domain != nil {
+		if c.Start, err = c.suite.WorldOf(c.State, c.Now); err != nil {
 			return c.File.Problem(c.Node.Get("state").Or(c.Node.Get("now")).Pos(), "%s: cannot start from this: %v", c.ID, err)
 		}
 	}
