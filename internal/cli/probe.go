@@ -10,6 +10,7 @@ import (
 
 	"toolpact/internal/analysis/finding"
 	"toolpact/internal/analysis/probe"
+	"toolpact/internal/analysis/search"
 	"toolpact/internal/data/atomicfile"
 	"toolpact/internal/data/source"
 	"toolpact/internal/report"
@@ -18,7 +19,7 @@ import (
 )
 
 // probeRules are the rules that probe runs, on sites and on domains.
-func probeRules() []*lint.Rule { return probe.Rules() }
+func probeRules() []*lint.Rule { return slices.Concat(probe.Rules(), search.Rules) }
 
 func callsFlag() cli.Flag {
 	return choiceFlag("calls", "which `TOOLS` may be called unasked (default: write for a page on this machine, else read)", config.CallChoices...)

@@ -34,5 +34,5 @@ func (f *Finding) asCase(id string) *value.Value {
 	if f.Route != "" {
 		written = written.With("url", value.Str(f.Route))
 	}
-	return written.With("script", value.List(script...)).With("expect", expect)
+	return written.Merge(f.Start).With("script", value.List(script...)).With("expect", expect)
 }

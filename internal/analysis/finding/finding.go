@@ -23,6 +23,8 @@ type Finding struct {
 	// Route is where the steps start, if not at the site's address.
 	Route string      `json:"route,omitempty"`
 	Steps []runs.Step `json:"steps"`
+	// Start holds the "state" and "now" that a domain's steps start from, if not its own.
+	Start *value.Value `json:"start,omitzero"`
 	// Location is the line that is at fault, where that is known.
 	source.Location
 	Fails bool `json:"fails"`
@@ -47,6 +49,7 @@ type Tool struct {
 type Search struct {
 	States int `json:"states"`
 	Depth  int `json:"depth"`
+	Steps  int `json:"steps"`
 	// Complete is set if every state that the values lead to was reached.
 	Complete bool `json:"complete"`
 	// Values holds, for each tool and action, the arguments that were tried.

@@ -73,7 +73,13 @@ func draftEffect(t *contract.Tool) *value.Value {
 		call := value.Obj(value.Field("effect", value.Str(t.Name)), value.Field("input", value.Str("${input}")))
 		effect = effect.With("steps", value.List(value.EmptyObject.Set(value.Path{"append", "state.calls"}, call)))
 	}
-	return effect.With("result", value.MustParse(`{"ok":true}`))
+	result := value.MustParse(`{"ok":true}`)
+	if t.Output != nil && t.Output.Usable() == nil {
+		if example, answer := solve.Example(t.Output, t.Output.Root); answer == solve.Found {
+			result = example
+		}
+	}
+	return effect.With("result", result)
 }
 
 func firstCase(t *contract.Tool) *value.Value {
