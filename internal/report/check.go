@@ -23,7 +23,7 @@ func Check(r *check.Report) View {
 
 // complaints returns why a suite fails, the most telling first.
 func complaints(s *check.SuiteReport) (reasons []string) {
-	reasons = siteComplaints(s.Site)
+	reasons = append(siteComplaints(s.Site), domainComplaints(s)...)
 	if s.Diff != nil && !s.Diff.Passed {
 		reasons = append(reasons, diffSummary(s.Diff.Summary))
 	}
@@ -72,9 +72,10 @@ func eventful(s *check.SuiteReport) bool {
 
 func (d *Doc) check(r *check.Report) {
 	d.overview(r)
+	d.cutOffSearches(r)
 	for _, wantPassed := range []bool{false, true} {
 		for _, s := range r.Suites {
-			if s.Passed == wantPassed && (d.Verbose || eventful(s) || len(r.Suites) == 1 && r.Against == "") {
+			if s.Passed == wantPassed && (d.Verbose || eventful(s) || hasDomainNews(s) || len(r.Suites) == 1 && r.Against == "") {
 				d.suite(s)
 			}
 		}
@@ -142,6 +143,7 @@ func (d *Doc) suite(s *check.SuiteReport) {
 		d.out.heading(2, diffSummary(s.Diff.Summary))
 		d.diff(s.Diff)
 	}
+	d.domain(s)
 	if s.Lint != nil && loud(s.Lint, d.Verbose) != nil {
 		d.out.heading(2, "Lint, "+lintSummary(s.Lint))
 		d.lint(s.Lint)
@@ -173,6 +175,7 @@ func checkAnnotations(r *check.Report, verbose bool) (all []annotation) {
 			all = append(all, diffAnnotations(s.Diff)...)
 		}
 		all = append(all, siteAnnotations(s)...)
+		all = append(all, domainAnnotations(s, verbose)...)
 		if s.Lint != nil {
 			all = append(all, lintAnnotations(s.Lint, verbose)...)
 		}
@@ -198,6 +201,7 @@ func checkTests(r *check.Report) (suites []testSuite) {
 			suites = append(suites, diffTests(s.ID+".diff", s.Diff))
 		}
 		suites = append(suites, siteTests(s.ID+".site", s.Site)...)
+		suites = append(suites, domainTests(s)...)
 		if s.Compare != nil {
 			suites = append(suites, compareTests(s.ID+".compare", s.Compare))
 		}

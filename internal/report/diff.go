@@ -63,6 +63,7 @@ func (d *Doc) changes(r *diff.Report) (accept []string) {
 		if c.Witness != nil {
 			d.out.item(1, plain, "a call that the old schema accepts and that fails now: "+c.Tool+" "+clipped(c.Witness))
 		}
+		d.stepsUnder(c.Steps)
 		if c.Accepted != "" {
 			d.out.item(1, faint, "accepted: "+c.Accepted)
 		}
@@ -77,7 +78,7 @@ func (d *Doc) changes(r *diff.Report) (accept []string) {
 
 func changeLine(c *diff.Change) string {
 	if c.Witness == nil {
-		return c.Tool + ": " + c.Message
+		return withSteps(c.Tool+": "+c.Message, c.Steps)
 	}
 	return c.Tool + ": " + c.Message + "; the old schema accepts this call: " + clipped(c.Witness)
 }

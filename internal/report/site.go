@@ -24,6 +24,9 @@ func siteComplaints(s *check.SiteReport) (reasons []string) {
 	if s.Disagreements != nil {
 		reasons = append(reasons, "the site leaves its domain in "+text.Count(len(s.Disagreements), "case"))
 	}
+	if found := s.Departure(); found != nil {
+		reasons = append(reasons, "the site leaves its domain in "+text.Count(len(found.Steps), "step"))
+	}
 	return reasons
 }
 
@@ -65,6 +68,7 @@ func (d *Doc) site(s *check.SiteReport) {
 	for _, disagreement := range s.Disagreements {
 		d.say(bad, "%s", disagreementLine(disagreement))
 	}
+	d.siteAgainstDomain(s.Domain)
 }
 
 func disagreementLine(d check.Disagreement) string {

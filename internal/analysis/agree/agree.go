@@ -30,18 +30,27 @@ func Step(modelled, actual *runs.Entry, modelName, actualName string) string {
 			}
 		}
 	}
-	if state := actual.After.State; state != nil && !actual.Pending {
-		// A page need not show all that its model keeps, but it must show something of it.
-		shared := modelled.After.State.Pick(state.Keys()...)
-		if shared.Len() == 0 {
-			shared = modelled.After.State
-		}
-		if changes := value.Diff(shared, state.Pick(shared.Keys()...)); slices.ContainsFunc(changes, isFault(modelled)) {
-			c := changes[slices.IndexFunc(changes, isFault(modelled))]
-			return differ("after "+actual.Name()+", the state"+at(c.Path)+" is", brief(c.Old), brief(c.New))
-		}
+	if c := stateFault(modelled, actual.After.State); c != nil && !actual.Pending {
+		return differ("after "+actual.Name()+", the state"+at(c.Path)+" is", brief(c.Old), brief(c.New))
 	}
 	return ""
+}
+
+// stateFault returns the first place where a state, if there is one, is not what the modelled step left.
+func stateFault(modelled *runs.Entry, state *value.Value) *value.Change {
+	if state == nil {
+		return nil
+	}
+	// A page need not show all that its model keeps, but it must show something of it.
+	shared := modelled.After.State.Pick(state.Keys()...)
+	if shared.Len() == 0 {
+		shared = modelled.After.State
+	}
+	changes := value.Diff(shared, state.Pick(shared.Keys()...))
+	if i := slices.IndexFunc(changes, isFault(modelled)); i >= 0 {
+		return &changes[i]
+	}
+	return nil
 }
 
 // isFault lets a page's record have a field that the model lacks, but not a collection have a further record.

@@ -54,7 +54,7 @@ func (r *revision) compare(ctx context.Context, now *config.Project, s *config.S
 		}
 	}
 	report.Diff, c.gate = r.diff(now, s.ID, s.Accept, before, loaded.Contract)
-	return errors.Join(c.settings(), c.cases(ctx, before))
+	return errors.Join(c.settings(), c.behaviour(ctx, before), c.cases(ctx, before))
 }
 
 // diff compares two contracts under the stricter of the two versions' thresholds,

@@ -9,6 +9,7 @@ import (
 	"toolpact/internal/analysis/compare"
 	"toolpact/internal/analysis/diff"
 	"toolpact/internal/analysis/eval"
+	"toolpact/internal/analysis/finding"
 	"toolpact/internal/data/source"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/config"
@@ -36,6 +37,10 @@ type SuiteReport struct {
 	Diff     *diff.Report    `json:"diff,omitzero"`
 	Compare  *compare.Report `json:"compare,omitzero"`
 	Site     *SiteReport     `json:"site,omitzero"`
+	// Domain is what a short search of the domain found.
+	Domain *finding.Report `json:"domain,omitzero"`
+	// DomainCaveat says why the old and the new domain were not compared to the end.
+	DomainCaveat string `json:"domainCaveat,omitempty"`
 	// SiteLeftOut is set where the suite has a site, and the check was offline.
 	SiteLeftOut bool `json:"siteLeftOut,omitzero"`
 }
@@ -91,6 +96,7 @@ func Run(ctx context.Context, c *config.Project, opts Options) (*Report, error) 
 	for _, s := range report.Suites {
 		s.Passed = (s.Lint == nil || s.Lint.Passed) && (s.Eval == nil || s.Eval.Passed) && (s.Diff == nil || s.Diff.Passed) &&
 			(s.Compare == nil || s.Compare.Verdict != compare.Regressed) && (s.Site == nil || s.Site.Passed)
+		s.Passed = s.Passed && (s.Domain == nil || s.Domain.Passed)
 		report.Passed = report.Passed && s.Passed
 	}
 	return report, nil
@@ -112,6 +118,9 @@ func (c *suiteCheck) run(ctx context.Context) error {
 		return err
 	}
 	if err := c.base.compare(ctx, c.project, c.settings, c.loaded, c.report); err != nil {
+		return err
+	}
+	if err := c.searchDomain(ctx); err != nil {
 		return err
 	}
 	isLive := c.settings.Site != nil && c.opts.OpenSite != nil

@@ -31,6 +31,8 @@ type SiteReport struct {
 	Eval *eval.Report `json:"eval,omitzero"`
 	// Disagreements are where a script goes otherwise on the site than on the domain.
 	Disagreements []Disagreement `json:"disagreements"`
+	// Domain is of the calls that toolpact picked, played on the site and on the domain.
+	Domain *agree.Report `json:"domain,omitzero"`
 }
 
 // Disagreement is the first step of a case at which the site leaves its domain.
@@ -73,11 +75,14 @@ func (c *suiteCheck) checkSite(ctx context.Context) error {
 	if err := s.playCases(ctx); err != nil {
 		return err
 	}
+	if err := s.playDomain(ctx); err != nil {
+		return err
+	}
 	if err := s.drift(opened.Sightings(), missing); err != nil {
 		return err
 	}
 	r := s.result
-	r.Passed = r.Drift.Passed && (r.Eval == nil || r.Eval.Passed) && r.Disagreements == nil
+	r.Passed = r.Drift.Passed && (r.Eval == nil || r.Eval.Passed) && r.Disagreements == nil && r.Departure() == nil
 	return nil
 }
 

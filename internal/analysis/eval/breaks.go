@@ -15,7 +15,7 @@ var (
 	// refusing are the kinds of break that turn a call, or one of its arguments, away.
 	refusing = []string{
 		"tool-removed", "tool-renamed", "tool-refused", "schema-narrowed", "schema-undecided",
-		"param-required", "param-removed", "object-closed", "availability-narrowed",
+		"param-required", "param-removed", "object-closed", "availability-narrowed", "offered-less",
 	}
 	// rerouting are those after which a call is still taken, and does something else.
 	rerouting = []string{"effect-changed", "binding-changed"}
@@ -32,6 +32,7 @@ func (b Breaks) Excuse(r *suite.Result, recorded *runs.Run) bool {
 		turnedAway := e.Undeclared != nil || e.RefusedByContract() && e.Code() != recorded.Steps[i].Code()
 		for _, accepted := range b {
 			met := turnedAway && slices.Contains(refusing, accepted.Kind) || slices.Contains(rerouting, accepted.Kind)
+			met = met || accepted.Kind == "call-refused" && e.Error != nil && recorded.Steps[i].Error == nil
 			if met && accepted.Tool == e.Tool {
 				return true
 			}
