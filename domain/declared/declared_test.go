@@ -73,6 +73,8 @@ func TestSteps(t *testing.T) {
 			"- {if: '!known', append: {state.lines: {}}}\nresult: ${[size(state.lines), state.lines[0].quantity]}": "[4,2]",
 		"steps: {let: {k: a}}\nresult: {a: 0, '${k}': 1, 'n-${state.count}': 2, '${state.count}': 3}": `{"a":1,"n-2":2,"2":3}`,
 		"result: {\"${'...'}\": 1, ...: '${state.prices}'}":                                           `{"pear":0.2,"apple":0.1,"...":1}`,
+		"result: {'${nope}': 1, '${': 2}":                                                             `{"${nope}":1,"${":2}`,
+		"steps: {set: {\"state.prices['n${state.count}']\": 7}}\nresult: ${state.prices['n2']}":       "7",
 		"steps: {require: state.count > 5}":                                                           "PRECONDITION_FAILED: this must hold: state.count > 5",
 	} {
 		if got := outcome(steps); got != want {
@@ -105,7 +107,7 @@ func TestMistakesAreNamed(t *testing.T) {
 
 		"result: ${1 / (state.count - 2)}":                                                        "fault: the effect go: domain.yaml:10:15: division by zero, in `1 / (state.count - 2)`",
 		"result: {'${input.note}': 1}":                                                            "a key must be text or a number, not null",
-		"steps: {set: {\"state.prices['${input.note}']\": 1}}":                                    "it takes no ${ }",
+		"steps: {set: {\"state.prices[${input.note}]\": 1}}":                                      "it takes no ${ }",
 		"result: ${[1, 'a'].sort()}":                                                              "cannot compare",
 		"steps: {each: i, in: lists.range(40), steps: {append: {state.lines: '${state}'}}}":       "stopped at the cost limit",
 		"result: ${state.lines[0].colour}":                                                        "fault: the effect go: domain.yaml:10:15: no such key: colour",
@@ -208,21 +210,20 @@ effects: {take: {approval: true, when: open, inputs: {amount: integer}}}`)
 }
 
 func TestLetInABlock(t *testing.T) {
-	const lost, notCarried = "ends with its block", "does not reach the next turn"
 	const loop = "each: l, in: state.lines, "
 	for _, c := range []struct{ steps, result, want string }{
-		{"{if: 'true', let: {n: 5}}", "n", lost},
-		{"{if: 'true', steps: [{let: {n: 5}}, {set: {state.count: '${n}'}}]}", "n", lost},
-		{"{steps: {let: {n: 5}}}", "n", lost},
-		{"{" + loop + "steps: {let: {n: 5}}}", "n", lost},
-		{"{if: 'true', " + loop + "collect: {n: 5}}", "n", lost},
-		{"{" + loop + "steps: {let: {n: '${n + l.quantity}'}}, collect: {all: '${n}'}}", "all", notCarried},
-		{"{" + loop + "where: n == 0, steps: {if: l.quantity > 0, let: {n: 1}}}", "1", notCarried},
+		{"{if: 'true', let: {n: 5}}", "n", "5"},
+		{"{if: 'false', let: {n: 5}}", "n", "0"},
+		{"{steps: {steps: {let: {n: 5}}}}", "n", "5"},
+		{"{if: 'true', " + loop + "collect: {n: 5}}", "n", "[5,5,5,5]"},
+		{"{" + loop + "steps: {let: {n: '${n + l.quantity}'}}, collect: {all: '${n}'}}", "all + [n]", "[1,1,1,6,6]"},
+		{"{" + loop + "where: n == 0, steps: {let: {n: '${l.quantity}'}}}", "n", "1"},
+		{"{find: l, in: state.lines, where: 'true'}, {if: 'true', let: {l: 5}}", "l.quantity", "1"},
 		{"{if: 'true', let: {m: 5}}", "m", `unknown name "m"`},
 
 		{"{let: {n: '${n + 1}'}}", "n", "1"},
 		{"{if: 'true', steps: [{let: {n: 5}}, {set: {state.count: '${n}'}}]}", "state.count", "5"},
-		{"{" + loop + "steps: {let: {n: '${l.quantity}'}}, collect: {all: '${n}'}}", "all + [n]", "[1,0,0,5,0]"},
+		{"{" + loop + "steps: {let: {n: '${l.quantity}'}}, collect: {all: '${n}'}}", "all + [n]", "[1,0,0,5,5]"},
 		{"{if: 'true', let: {n: 5}}, {let: {n: 7}}", "n", "7"},
 	} {
 		got := outcome("steps: [{let: {n: 0}}, " + c.steps + "]\nresult: ${" + c.result + "}")

@@ -7,6 +7,7 @@ import (
 
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/parser"
 
 	"toolpact/internal/data/source"
@@ -52,6 +53,8 @@ func (c *compiler) tryPlace(s snippet, scope *scope) *place {
 	for _, hop := range slices.Backward(hops) {
 		if hop.Kind() == ast.SelectKind {
 			p.keys = append(p.keys, constant(value.Str(hop.AsSelect().FieldName())))
+		} else if compute := c.keyTemplate(literalText(hop.AsCall().Args()[1]), s.pos, scope); compute != nil {
+			p.keys = append(p.keys, compute)
 		} else if key, err := parser.Unparse(hop.AsCall().Args()[1], tree.SourceInfo()); err != nil {
 			c.Add(s.pos, "this key is too intricate for a place; give it a name with let")
 		} else if checker.sound {
@@ -64,14 +67,18 @@ func (c *compiler) tryPlace(s snippet, scope *scope) *place {
 	return p
 }
 
+// literalText returns the text of a string literal, and "" for any other expression.
+func literalText(e ast.Expr) string {
+	literal, _ := e.AsLiteral().(types.String)
+	return string(literal)
+}
+
 // target compiles a place that a step changes.
 func (c *compiler) target(s snippet, scope *scope) *place {
 	s = unwrapped(s)
-	if strings.Contains(s.text, "${") {
-		c.Add(s.pos, "a place is an expression already, so it takes no ${ }; write a computed key as in state.orders[input.id]")
-		return nil
-	}
 	switch p := c.tryPlace(s, scope); {
+	case p == nil && strings.Contains(s.text, "${"):
+		c.Add(s.pos, "a place is an expression already, so it takes no ${ }; write a key as in state.orders[input.id]")
 	case p == nil && slices.Contains(scope.find("state").fields(), s.text):
 		c.Add(s.pos, "%s is no place in the state; did you mean state.%s?", quoted(s.text), s.text)
 	case p == nil:

@@ -19,9 +19,10 @@ type scope struct {
 	name  string
 	// isPlace is set for the state and for records in it, which steps can change.
 	isPlace bool
+	// isVariable is set for a name that let or collect gave, and a later one assigns to.
+	isVariable bool
 	outline
 	optional []string // the fields of "input" that a call may leave out
-	usage
 
 	declared *cel.Env
 }
@@ -142,7 +143,6 @@ func (k *nameChecker) visit(e ast.Expr, scope *scope) outline {
 	switch e.Kind() {
 	case ast.IdentKind:
 		if known := scope.find(e.AsIdent()); known != nil {
-			k.noteRead(known)
 			return known.outline
 		} else if e.AsIdent() == "now" {
 			k.complain(e, `the domain has no clock; give it one with "now"`)

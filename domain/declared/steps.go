@@ -88,9 +88,8 @@ func (c *compiler) step(node *value.Value, scope *scope) (step, *scope) {
 	if node.Get("if") == nil {
 		return kinds[i].compile(c, node, scope)
 	}
-	s, after := kinds[i].compile(c, node, scope)
+	s, _ := kinds[i].compile(c, node, scope)
 	// What a skipped step would have named must not be used after it.
-	c.endBlock(after, scope)
 	s = scoped(s)
 	return func(r *run) error {
 		if holds, err := when.holds(r); !holds {
@@ -101,8 +100,7 @@ func (c *compiler) step(node *value.Value, scope *scope) (step, *scope) {
 }
 
 func (c *compiler) block(node *value.Value, scope *scope) (step, *scope) {
-	body, inner := c.steps(node.Get("steps"), scope)
-	c.endBlock(inner, scope)
+	body, _ := c.steps(node.Get("steps"), scope)
 	return scoped(body), scope
 }
 
@@ -120,16 +118,32 @@ func (c *compiler) declare(scope *scope, name string, pos value.Pos, isPlace boo
 
 var builtInNames = []string{"state", "input", "view", "now", "actor", "true", "false", "null"}
 
+// assignment gives a variable its value.
+type assignment func(*run, *value.Value)
+
+// variable compiles a name that let or collect gives. One that is in reach already is assigned to, from any block.
+func (c *compiler) variable(m value.Member, outer *scope) (assignment, *scope) {
+	if known := outer.find(m.Key); known != nil && known.isVariable {
+		return func(r *run, v *value.Value) { r.lookup(m.Key).value = v }, outer
+	}
+	inner := c.declare(outer, m.Key, m.KeyPos, false, outline{})
+	if inner != outer {
+		inner.isVariable = true
+	}
+	return func(r *run, v *value.Value) { r.names = append(r.names, r.bind(m.Key, v, nil)) }, inner
+}
+
 func (c *compiler) let(node *value.Value, scope *scope) (step, *scope) {
 	var all []step
 	for _, m := range node.Get("let").Members() {
 		compute := c.template(m.Value, scope)
+		var assign assignment
+		assign, scope = c.variable(m, scope)
 		all = append(all, func(r *run) error {
 			v, err := compute(r)
-			r.names = append(r.names, r.bind(m.Key, v, nil))
+			assign(r, v)
 			return err
 		})
-		scope = c.declareValue(scope, m)
 	}
 	return sequence(all), scope
 }
@@ -163,14 +177,13 @@ func (c *compiler) each(node *value.Value, scope *scope) (step, *scope) {
 	name := node.Get("each").Str()
 	over, item := c.collection(node, scope)
 	inner := c.declare(scope, name, node.Get("each").Pos(), over.place != nil, item)
-	atStart := usagesOf(scope)
 	wanted := c.condition(node.Get("where"), inner)
 	body, inner := c.steps(node.Get("steps"), inner)
 	lists := node.Get("collect").Members()
 	gather := c.template(node.Get("collect"), inner)
-	c.endTurn(inner, scope, atStart)
-	for _, m := range lists {
-		scope = c.declareValue(scope, m)
+	assigns := make([]assignment, len(lists))
+	for i, m := range lists {
+		assigns[i], scope = c.variable(m, scope)
 	}
 	return func(r *run) error {
 		v, path, err := over.open(r)
@@ -202,8 +215,8 @@ func (c *compiler) each(node *value.Value, scope *scope) (step, *scope) {
 				return err
 			}
 		}
-		for i, m := range lists {
-			r.names = append(r.names, r.bind(m.Key, value.List(gathered[i]...), nil))
+		for i, assign := range assigns {
+			assign(r, value.List(gathered[i]...))
 		}
 		return nil
 	}, scope

@@ -56,8 +56,8 @@ func (c *compiler) objectTemplate(v *value.Value, scope *scope) template {
 	computedKeys := map[string]template{}
 	for _, m := range v.Members() {
 		parts = append(parts, c.template(m.Value, scope))
-		if strings.Contains(m.Key, "${") {
-			computedKeys[m.Key] = c.keyTemplate(m, scope)
+		if compute := c.keyTemplate(m.Key, m.KeyPos, scope); compute != nil {
+			computedKeys[m.Key] = compute
 		}
 	}
 	return func(r *run) (*value.Value, error) {
@@ -93,12 +93,22 @@ func (c *compiler) objectTemplate(v *value.Value, scope *scope) template {
 	}
 }
 
-func (c *compiler) keyTemplate(m value.Member, scope *scope) template {
-	compute := c.textTemplate(new(value.Builder).Scalar(value.String, m.Key, m.KeyPos), scope)
+// keyTemplate returns nil for a key that is plain text. So is one whose ${…} does not compile,
+// because format version 1 takes any text as a key.
+func (c *compiler) keyTemplate(written string, pos value.Pos, scope *scope) template {
+	if !strings.Contains(written, "${") {
+		return nil
+	}
+	trial := *c
+	trial.Problems = c.File.Problems()
+	compute := trial.textTemplate(textAt(written, pos), scope)
+	if trial.Err() != nil {
+		return nil
+	}
 	return func(r *run) (*value.Value, error) {
 		key, err := compute(r)
 		if err == nil && key.Kind() != value.String && key.Kind() != value.Number {
-			err = fmt.Errorf("%s: a key must be text or a number, not %s", c.File.Locate(m.KeyPos), key.Kind().Noun())
+			err = fmt.Errorf("%s: a key must be text or a number, not %s", c.File.Locate(pos), key.Kind().Noun())
 		}
 		return key, err
 	}
