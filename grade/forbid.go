@@ -22,8 +22,8 @@ func (m *Matcher) mayMatch(v *value.Value) bool {
 	switch {
 	case m.Match(v):
 		return true
-	case secret.IsHidden(v):
-		return m.tests != nil // a secret that the case spells out is never hidden from it
+	case m.tests != nil && secret.HasHiddenPart(v):
+		return true // a secret that the case spells out is never hidden from it, so only operators are in doubt
 	case v.Kind() == value.String:
 		parsed, err := value.ParseJSON(v.Str())
 		return err == nil && !negates(m.Spec) && m.mayMatch(parsed)

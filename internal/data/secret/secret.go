@@ -3,47 +3,28 @@ package secret
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
-	"toolpact/internal/data/schema"
 	"toolpact/internal/data/value"
 )
 
 // Hidden stands in for a secret that was not kept.
 const Hidden = "[secret]"
 
+// Lost stands in for a secret on which the run's verdict depends.
+const Lost = "[secret that the verdict depends on]"
+
+// Naming says what is written in place of a secret. It may leave one as it is.
+type Naming func(secret *value.Value) *value.Value
+
+func hidden(*value.Value) *value.Value { return value.Str(Hidden) }
+
 // IsHidden reports whether v stands in for a secret.
-func IsHidden(v *value.Value) bool { return v.Str() == Hidden }
+func IsHidden(v *value.Value) bool { return v.Str() == Hidden || v.Str() == Lost }
 
-// Declared reports whether a schema marks any value as secret.
-func Declared(s *schema.Schema) (found bool) {
-	s.Walk(func(n *schema.Node) { found = found || marks(n.Value) })
-	return found
-}
-
-func marks(node *value.Value) bool {
-	return node.Get("writeOnly").IsTrue() || node.Get("format").Str() == "password"
-}
-
-// Paths returns the places in v that the schema marks as secret.
-func Paths(s *schema.Schema, v *value.Value) (paths []value.Path) {
-	var walk func(nodes []*value.Value, v *value.Value, path value.Path, inSecret bool)
-	walk = func(nodes []*value.Value, v *value.Value, path value.Path, inSecret bool) {
-		facets := s.Facets(nodes...)
-		inSecret = inSecret || slices.ContainsFunc(facets, marks)
-		if inSecret && (v.Kind() == value.String || v.Kind() == value.Number) {
-			paths = append(paths, path)
-		}
-		for i, item := range v.Items() {
-			walk(schema.Below(facets, v, strconv.Itoa(i)), item, path.To(strconv.Itoa(i)), inSecret)
-		}
-		for _, m := range v.Members() {
-			walk(schema.Below(facets, v, m.Key), m.Value, path.To(m.Key), inSecret)
-		}
-	}
-	walk([]*value.Value{s.Root}, v, nil, false)
-	return paths
+// HasHiddenPart reports whether v is text from which a secret was taken.
+func HasHiddenPart(v *value.Value) bool {
+	return strings.Contains(v.Str(), Hidden) || strings.Contains(v.Str(), Lost)
 }
 
 // Set is some secrets, to take out of whatever repeats them.
@@ -62,14 +43,20 @@ func (s Set) Add(v *value.Value) Set {
 const shortestInProse = 4
 
 // Text returns a message without the secrets, whole or cut short.
-func (s Set) Text(message string) string {
+func (s Set) Text(message string) string { return s.textAs(message, hidden) }
+
+func (s Set) textAs(message string, as Naming) string {
 	longestFirst := slices.SortedFunc(slices.Values(s), func(a, b *value.Value) int { return len(b.Text()) - len(a.Text()) })
 	for _, secret := range longestFirst {
+		name := as(secret)
+		if name == secret {
+			continue
+		}
 		quoted := value.Str(secret.Text()).String()
-		message = strings.ReplaceAll(message, quoted, `"`+Hidden+`"`)
+		message = strings.ReplaceAll(message, quoted, name.String())
 		for _, spelling := range []string{secret.Text(), quoted[1 : len(quoted)-1]} {
 			if len(spelling) >= shortestInProse {
-				message = hideClipped(strings.ReplaceAll(message, spelling, Hidden), spelling)
+				message = hideClipped(strings.ReplaceAll(message, spelling, name.Str()), spelling)
 			}
 		}
 	}
@@ -91,16 +78,19 @@ func hideClipped(message, secret string) string {
 }
 
 // Value returns v without the secrets.
-func (s Set) Value(v *value.Value) *value.Value {
+func (s Set) Value(v *value.Value) *value.Value { return s.ValueAs(v, hidden) }
+
+// ValueAs returns v with a name in place of each secret.
+func (s Set) ValueAs(v *value.Value, as Naming) *value.Value {
 	if len(s) == 0 {
 		return v
 	}
 	return value.MapScalars(v, func(scalar *value.Value) *value.Value {
 		if len(scalar.Text()) >= shortestInProse && value.Contains(s, scalar) {
-			return value.Str(Hidden)
+			return as(scalar)
 		}
-		if hidden := s.Text(scalar.Str()); hidden != scalar.Str() {
-			return value.Str(hidden)
+		if named := s.textAs(scalar.Str(), as); named != scalar.Str() {
+			return value.Str(named)
 		}
 		return scalar
 	})

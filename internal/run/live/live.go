@@ -159,6 +159,7 @@ func (s *Session) Finish(ctx context.Context, end runs.End, reply string) (run r
 	if err = errors.Join(err, s.person.fault); err != nil {
 		run.End = runs.Interrupted
 	}
+	run.Steps = s.secrets.Replayable(run)
 	return run, err
 }
 
@@ -168,8 +169,12 @@ func (s *Session) draft() {
 	}
 }
 
-// soFar copies only the steps that are new, so that a long run takes linear time.
+// soFar copies only the steps that are new, so that a long run takes linear time, unless a new secret may be in the others.
 func (s *Session) soFar() runs.Run {
+	if s.secrets.CatchUp() {
+		s.run.Steps = nil
+		s.run.Edition++
+	}
 	for i := len(s.run.Steps); i < len(s.steps.Ledger); i++ {
 		s.run.Steps = append(s.run.Steps, s.secrets.Step(s.steps.Ledger[i].Step))
 	}

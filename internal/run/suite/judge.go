@@ -67,6 +67,8 @@ func (c *Case) Judge(ctx context.Context, run *runs.Run, session *executor.Sessi
 		breach = model.Breach(c.suite.Domain, session.Ledger)
 	}
 	switch fault := r.Steps.fault(); {
+	case lostASecret(run):
+		r.Problem, r.Score = secretLost, new(0.0)
 	case fault != nil:
 		r.Problem = fmt.Sprintf("the domain broke at step %d: %s", fault.Number, fault.Error.Message)
 	case breach != "":

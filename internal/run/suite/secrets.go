@@ -3,8 +3,10 @@ package suite
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"toolpact/domain"
+	"toolpact/internal/data/schema"
 	"toolpact/internal/data/secret"
 	"toolpact/internal/data/value"
 	"toolpact/internal/run/executor"
@@ -32,13 +34,6 @@ func secretiveTools(c *contract.Contract) map[string]*contract.Tool {
 	return tools
 }
 
-func secretPaths(t *contract.Tool, step runs.Step) []value.Path {
-	if t == nil {
-		return nil
-	}
-	return t.SecretPaths(runs.Readable(step.Args))
-}
-
 // findSecrets returns the secret arguments that the case spells out.
 func (c *Case) findSecrets() (known secret.Set) {
 	if len(c.suite.secretive) == 0 {
@@ -53,87 +48,157 @@ func (c *Case) findSecrets() (known secret.Set) {
 	}
 	for _, w := range written {
 		step, _ := c.callFor(w) // a step that cannot be made is reported elsewhere
-		for _, path := range secretPaths(c.suite.secretive[step.Tool], step) {
-			known = known.Add(step.Args.At(path...))
+		if t := c.suite.secretive[step.Tool]; t != nil {
+			for _, spot := range secret.Find(t.Schema, nil, step.Args) {
+				known = known.Add(spot.Value)
+			}
 		}
 	}
 	return known
 }
+
+// Conceal returns a message without the secrets that the case spells out.
+func (c *Case) Conceal(message string) string { return c.secrets.Text(message) }
 
 // Concealer takes the secrets out of one run: the case's, and those that its steps pass.
 type Concealer struct {
 	secret.Set
 	c       *Case
 	session *executor.Session
+	// tools are those that take secrets, and keys the names that they take them under.
+	tools map[string]*contract.Tool
+	keys  []string
+	// read is how much of the session's ledger has been learnt.
+	read int
 }
 
 // Concealer returns one for a run. The session, which may be nil, knows the schemas of a live site.
 func (c *Case) Concealer(session *executor.Session) *Concealer {
-	k := &Concealer{slices.Clip(c.secrets), c, session}
+	k := &Concealer{Set: slices.Clip(c.secrets), c: c, session: session, tools: map[string]*contract.Tool{}}
+	k.meet(c.suite.secretive)
 	if session != nil {
-		for i := range session.Ledger {
-			k.learn(session.Ledger[i].Step)
-		}
+		k.CatchUp()
 	}
 	return k
 }
 
-func (k *Concealer) paths(step runs.Step) []value.Path {
-	paths := secretPaths(k.c.suite.secretive[step.Tool], step)
-	if k.session != nil {
-		paths = append(paths, secretPaths(k.session.Secretive[step.Tool], step)...)
+// meet takes in tools that have secrets, and reports whether any has a new key.
+func (k *Concealer) meet(tools map[string]*contract.Tool) (isNews bool) {
+	for _, t := range tools {
+		for _, key := range secret.Keys(t.Schema) {
+			if !slices.Contains(k.keys, key) {
+				k.keys, isNews = append(k.keys, key), true
+			}
+		}
+		k.tools[t.Name] = t
 	}
-	return paths
+	return isNews
+}
+
+// CatchUp learns the secrets of the session's new steps. If it finds any, earlier steps may hold them too.
+func (k *Concealer) CatchUp() (found bool) {
+	known := len(k.Set)
+	if k.meet(k.session.Secretive) {
+		k.read = 0
+	}
+	for ; k.read < len(k.session.Ledger); k.read++ {
+		k.learn(k.session.Ledger[k.read].Step)
+	}
+	return len(k.Set) > known
+}
+
+func (k *Concealer) spots(step runs.Step) (spots []secret.Spot) {
+	if len(k.tools) == 0 || step.Tool == "" {
+		return nil
+	}
+	args := runs.Readable(step.Args)
+	var written *contract.Tool
+	if k.c.suite.Contract != nil {
+		written = k.c.suite.Contract.Tool(step.Tool)
+	}
+	if written != nil {
+		spots = secret.Find(written.Schema, k.keys, args)
+	}
+	switch offered := k.tools[step.Tool]; {
+	case offered != nil && offered != written:
+		spots = append(spots, secret.Find(offered.Schema, k.keys, args)...)
+	case written == nil && step.Error != nil: // there may be no such tool
+		spots = secret.Find(schema.New(value.EmptyObject), k.keys, args)
+	}
+	return spots
 }
 
 func (k *Concealer) learn(step runs.Step) {
-	for _, path := range k.paths(step) {
-		k.Set = k.Add(runs.Readable(step.Args).At(path...))
+	for _, spot := range k.spots(step) {
+		k.Set = k.Add(spot.Value)
 	}
+}
+
+// name is what stands for a secret that has no stand-in.
+func (k *Concealer) name(v *value.Value) *value.Value {
+	if i := slices.IndexFunc(k.c.secrets, func(known *value.Value) bool { return value.Equal(known, v) }); i >= 0 {
+		return placeholder(i)
+	} else if secret.IsHidden(v) {
+		return v
+	}
+	return value.Str(secret.Hidden)
 }
 
 // Step returns a step as it may be stored or shown.
 func (k *Concealer) Step(step runs.Step) runs.Step {
 	k.learn(step)
+	return k.stepAs(step, k.name)
+}
+
+func (k *Concealer) stepAs(step runs.Step, as secret.Naming) runs.Step {
 	if k.Set == nil {
 		return step
 	}
-	c, secrets, args := k.c, k.Set, runs.Readable(step.Args)
-	concealed := secrets.Value(args)
-	for _, path := range k.paths(step) {
-		stored := value.Str(secret.Hidden)
-		if i := slices.IndexFunc(c.secrets, func(v *value.Value) bool { return value.Equal(v, args.At(path...)) }); i >= 0 {
-			stored = placeholder(i)
+	args := runs.Readable(step.Args)
+	concealed := k.ValueAs(args, as)
+	for _, spot := range k.spots(step) {
+		if value.Equal(args.At(spot.Path...), spot.Value) {
+			concealed = concealed.Set(spot.Path, as(spot.Value))
 		}
-		concealed = concealed.Set(path, stored)
 	}
 	if args != step.Args {
 		concealed = value.Str(concealed.String())
 	}
-	step.Args, step.Result, step.Content = concealed, secrets.Value(step.Result), secrets.Value(step.Content)
-	if step.Error != nil {
-		step.Error = &domain.Refusal{Code: step.Error.Code, Message: secrets.Text(step.Error.Message), Recovery: secrets.Text(step.Error.Recovery)}
+	step.Args, step.Result, step.Content = concealed, k.Value(step.Result), k.Value(step.Content)
+	if e := step.Error; e != nil {
+		step.Error = &domain.Refusal{Code: e.Code, Message: k.Text(e.Message), Recovery: k.Text(e.Recovery)}
 	}
 	return step
 }
 
-// reveal returns stored steps with the case's secrets back in their places.
+// reveal returns stored steps with the case's secrets, and the stand-ins of others, back in their places.
 func (c *Case) reveal(stored []runs.Step) []runs.Step {
-	if c.secrets == nil {
+	if !slices.ContainsFunc(stored, func(step runs.Step) bool { return mentions(step.Args, "[secret ") }) {
 		return stored
 	}
 	steps := slices.Clone(stored)
 	for i := range steps {
-		steps[i].Args = value.MapScalars(steps[i].Args, func(scalar *value.Value) *value.Value {
-			for index, known := range c.secrets {
-				if value.Equal(scalar, placeholder(index)) {
-					return known
-				}
-			}
-			return scalar
-		})
+		steps[i].Args = value.MapScalars(steps[i].Args, c.revealIn)
 	}
 	return steps
+}
+
+func (c *Case) revealIn(scalar *value.Value) *value.Value {
+	for i, known := range c.secrets {
+		if name := placeholder(i).Str(); scalar.Str() == name {
+			return known
+		} else if strings.Contains(scalar.Str(), name) {
+			scalar = value.Str(strings.ReplaceAll(scalar.Str(), name, known.Text()))
+		}
+	}
+	return secret.WithStandIns(scalar)
+}
+
+// mentions reports whether any text in v holds part.
+func mentions(v *value.Value, part string) bool {
+	return strings.Contains(v.Str(), part) ||
+		slices.ContainsFunc(v.Items(), func(item *value.Value) bool { return mentions(item, part) }) ||
+		slices.ContainsFunc(v.Members(), func(m value.Member) bool { return mentions(m.Value, part) })
 }
 
 // result takes the secrets out of all that a report can show of a result.

@@ -79,6 +79,9 @@ func (s *Suite) Err() error {
 	return errors.Join(problems...)
 }
 
+// GivenState returns the state that the suite gives in place of the domain's own, or nil.
+func (s *Suite) GivenState() *value.Value { return s.state }
+
 // Has reports whether the suite has a case of that id.
 func (s *Suite) Has(id string) bool { return s.byID[id] != nil }
 

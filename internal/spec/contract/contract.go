@@ -146,14 +146,6 @@ func (t *Tool) Rules() *schema.Schema { return cmp.Or(t.formRules, t.Schema) }
 // TakesSecrets reports whether the tool's schema marks any argument as secret.
 func (t *Tool) TakesSecrets() bool { return secret.Declared(t.Schema) }
 
-// SecretPaths returns the places in a call's arguments that hold secrets.
-func (t *Tool) SecretPaths(args *value.Value) []value.Path {
-	if args.Kind() == value.String && t.TakesSecrets() {
-		return []value.Path{nil} // nothing says which part of such text is the secret
-	}
-	return secret.Paths(t.Schema, args)
-}
-
 // Declaration returns what an agent is shown of the tool, under WebMCP's member names.
 func (t *Tool) Declaration() *value.Value {
 	declaration := t.Node.Pick("name", "title", "description")

@@ -3,6 +3,7 @@ package runs
 import (
 	"crypto/rand"
 	"errors"
+	"io"
 	"os"
 	"strings"
 
@@ -19,8 +20,9 @@ import (
 type draft struct {
 	file *os.File
 	// head is the text before the steps, and steps is how many follow it.
-	head  string
-	steps int
+	head    string
+	steps   int
+	edition int
 }
 
 const draftExtension = ".partial"
@@ -43,6 +45,13 @@ func newDraft(runsPath string) (*draft, error) {
 
 // update writes the steps that are new. If the rest of the run has changed, it starts another line.
 func (d *draft) update(run Run) error {
+	if run.Edition != d.edition {
+		d.head, d.edition = "", run.Edition
+		_, err := d.file.Seek(0, io.SeekStart)
+		if err = errors.Join(err, d.file.Truncate(0)); err != nil {
+			return err
+		}
+	}
 	var news []byte
 	if head := headOf(run); head != d.head {
 		d.head, d.steps = head, 0

@@ -50,6 +50,8 @@ type Run struct {
 	Ending *Ending      `json:"ending,omitzero"`
 	Reply  string       `json:"reply,omitempty"`
 	End    End          `json:"end,omitempty"`
+	// Edition grows when a recorder rewrites earlier steps, of which no trace may stay in its draft.
+	Edition int `json:"-"`
 }
 
 // Digests identify what the agent saw.
