@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/spec/contract"
 )
@@ -44,6 +45,10 @@ func servedBy(c *contract.Contract, name string, routes []string) []string {
 // narrowing compares two lists of where a tool is offered. No list is everywhere.
 func (d *toolDiff) narrowing(kind, key string, was, is []string) {
 	add := func(suffix string, level Level, format string, names []string) {
+		names = slices.Clone(names)
+		for i, name := range names {
+			names[i] = source.RedactedRoute(name)
+		}
 		d.add(kind+suffix, level, d.old.Node.Get(key), d.new.Node.Get(key), format, text.List(names))
 	}
 	missing := lacks

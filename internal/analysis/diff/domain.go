@@ -13,6 +13,9 @@ import (
 // DomainTool stands in Change.Tool for a change to the domain. No browser takes a tool of this name.
 const DomainTool = "(domain)"
 
+// DomainRemoved is the kind of change in which a contract loses its domain.
+const DomainRemoved = "domain-removed"
+
 const (
 	domainChanged     = "domain-changed"
 	invariantWeakened = "invariant-weakened"
@@ -56,7 +59,7 @@ func domainChanges(before, after *contract.Contract, pairs []pair) []Change {
 	case before.Domain == nil:
 		d.add("domain-added", d.inContract(), nil, identity(after.Domain), "the contract now has %s", title(after.Domain))
 	case after.Domain == nil:
-		d.add("domain-removed", d.inContract(), identity(before.Domain), nil,
+		d.add(DomainRemoved, d.inContract(), identity(before.Domain), nil,
 			"the contract no longer has %s, so nothing checks what its tools do", title(before.Domain)).Weakened = true
 	default:
 		d.compare()
@@ -143,6 +146,7 @@ func (d *domainDiff) effects() {
 			d.effect(was, is)
 		} else if d.was.declares(was.Name) {
 			d.add(domainChanged, d.inDomain("effects"), value.Str(was.Name), nil, "the effect %s is gone", was.Name)
+			d.renamed(was)
 		}
 	}
 	for _, is := range updated.Effects {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"toolpact/internal/data/schema"
+	"toolpact/internal/data/secret"
 	"toolpact/internal/data/solve"
 	"toolpact/internal/data/value"
 )
@@ -23,6 +24,8 @@ type outlineWalk struct {
 	explained bool
 	// Within one branch of a union, only what the union as a whole hid is news.
 	inBranch, skipNotes bool
+	// inSecret is set within a value that the new schema marks as secret.
+	inSecret bool
 	// tags tell which branches the walk is in.
 	tags []*value.Value
 }
@@ -80,6 +83,14 @@ func (w *outlineWalk) compareNotes(name string, was, is []*value.Value) {
 }
 
 func (w *outlineWalk) compareFacets(path value.Path, was, is []*value.Value) {
+	defer func(outer bool) { w.inSecret = outer }(w.inSecret)
+	w.inSecret = w.inSecret || secret.Marked(is)
+	if secret.Marked(was) && !w.inSecret && !w.inBranch {
+		w.explained = true
+		c := w.add("secret-weakened", Review, value.Str(path.String()), nil,
+			"%s is no longer marked as secret, so runs and reports will show it", cmp.Or(path.String(), "the input"))
+		c.Weakened = true
+	}
 	if !w.skipNotes {
 		w.compareNotes(cmp.Or(path.String(), "the input"), was, is)
 	}

@@ -25,7 +25,7 @@ func (d *toolDiff) outputs() {
 	case is == nil:
 		d.add("output-removed", Breaking, rulesOf(schema.New(was)), nil, "the output schema is gone, so a result may be anything")
 	default:
-		d.brokenResults(schema.New(was), schema.New(is))
+		d.brokenResults(withNulls(was), withNulls(is))
 	}
 	if len(d.changes) == first {
 		d.add(outputChanged, Review, was, is, "the output schema changed, and keeps every promise that it made")
@@ -35,6 +35,16 @@ func (d *toolDiff) outputs() {
 	for i := first; i < len(d.changes); i++ {
 		d.changes[i].alsoKnownAs(outputChanged, whole)
 	}
+}
+
+// withNulls reads OpenAPI's "nullable" as its author means it, though no validator does.
+func withNulls(output *value.Value) *schema.Schema {
+	return schema.New(schema.New(output).Rewrite(func(node *value.Value) *value.Value {
+		if !node.Get("nullable").IsTrue() || node.Get("type").Kind() != value.String || node.Get("type").Str() == "null" {
+			return node
+		}
+		return node.Without("nullable").With("type", value.List(node.Get("type"), value.Str("null")))
+	}))
 }
 
 func promisesNothing(output *value.Value) bool {
@@ -65,6 +75,9 @@ func (d *toolDiff) addBrokenResult(b solve.Break) *Change {
 		field = first.Path
 	}
 	switch {
+	case b.Dropped && first.Reason != schema.MissingKey:
+		return d.add("output-field-removed", Breaking, b.Asked, nil, "%s is now always null",
+			cmp.Or(field.String(), "the result"))
 	case b.Dropped:
 		return d.add("output-field-removed", Breaking, b.Asked, nil, "the result no longer has the field %s", field)
 	case first.Reason == schema.MissingKey:

@@ -98,16 +98,15 @@ var askers = map[domain.Access]string{
 	domain.AgentOnly: "agent", domain.PersonOnly: "person", domain.Proposed: "agent, with approval",
 }
 
-func (d *domainDiff) addTrait(t trait, e *domain.Effect, subject string) *Change {
+func (d *domainDiff) addTrait(t trait, e *domain.Effect, subject string) {
 	at := d.inDomain("effects", e.Name, t.key)
 	was, is := value.Strings([]string{e.Name, t.key, t.was}), value.Str(t.is)
 	if t.loss == "" {
-		return d.add(domainChanged, at, was, is, "%q of %s changed from %s to %s",
+		d.add(domainChanged, at, was, is, "%q of %s changed from %s to %s",
 			t.key, subject, cmp.Or(t.was, "nothing"), cmp.Or(t.is, "nothing"))
+		return
 	}
-	c := d.add("effect-weakened", at, was, is, "%s %s", subject, t.loss)
-	c.Weakened = true
-	return c
+	d.add("effect-weakened", at, was, is, "%s %s", subject, t.loss).Weakened = true
 }
 
 // lossOfAuthority returns a message about an effect that needed a person and needs one less, or "".
@@ -154,16 +153,24 @@ func (d *domainDiff) rebound() {
 		if was == nil || is == nil {
 			continue
 		}
-		if loss := lossOfAuthority(was, is); loss != "" {
-			c := d.addAuthority(is, loss)
-			c.From = Digest(c.Kind, value.Str(was.Name), value.Str(c.From))
-			c.Message = fmt.Sprintf(loss, was.Name) + ", as " + is.Name
-			p.own(c)
+		first := len(d.changes)
+		d.replaced(was, is, "its effect")
+		for i := first; i < len(d.changes); i++ {
+			p.own(&d.changes[i])
 		}
-		for _, t := range d.traits(was, is) {
-			if t.loss != "" {
-				p.own(d.addTrait(t, is, "with "+is.Name+" in place of "+was.Name+", its effect"))
-			}
+	}
+}
+
+// replaced reports the safeguards of one effect that another, which takes its place, lacks.
+func (d *domainDiff) replaced(was, is *domain.Effect, subject string) {
+	if loss := lossOfAuthority(was, is); loss != "" {
+		c := d.addAuthority(is, loss)
+		c.From = Digest(c.Kind, value.Str(was.Name), value.Str(c.From))
+		c.Message = fmt.Sprintf(loss, was.Name) + ", as " + is.Name
+	}
+	for _, t := range d.traits(was, is) {
+		if t.loss != "" {
+			d.addTrait(t, is, "with "+is.Name+" in place of "+was.Name+", "+subject)
 		}
 	}
 }

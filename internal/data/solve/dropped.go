@@ -26,6 +26,20 @@ func (s *splitter) askStillListed(key string, at place) {
 	s.rules = append(s.rules, r)
 }
 
+// isOnlyNull reports whether a part of the result that could be null, or something, is now never anything.
+func (s *splitter) isOnlyNull(node *value.Value, at place) bool {
+	if !s.results {
+		return false
+	}
+	could := guardOf(s.taker, node).kinds & at.guard.kinds
+	return could&nulls != 0 && could != nulls && s.facetsAt(at.only(everyKind&^nulls)).empty
+}
+
+// askStillGiven adds a rule that null breaks.
+func (s *splitter) askStillGiven(at place) {
+	s.rules = append(s.rules, rule{at: at, node: keyword("not", keyword("type", value.Str("null"))), dropped: true})
+}
+
 // findDropped looks for dropped fields in the branches of a union that cannot be split.
 func (s *splitter) findDropped(nodes []*value.Value, at place) {
 	asked := s.taker.Facets(nodes...)

@@ -63,6 +63,8 @@ func (s *splitter) split(node *value.Value, at place) {
 	case slices.Contains(at.within, v):
 		whole.repeats = v
 		s.rules = append(s.rules, whole)
+	case s.isOnlyNull(node, at):
+		s.askStillGiven(at)
 	case node.IsFalse() || f.possible == nil || s.visits[v] > mostVisits:
 		s.rules = append(s.rules, whole)
 	default:

@@ -100,5 +100,6 @@ func IsServer(path string) bool { return strings.HasPrefix(path, "mcp:") }
 
 // IsURL reports whether path is the address of a page.
 func IsURL(path string) bool {
-	return strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://")
+	scheme, _, found := strings.Cut(path, "://")
+	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
 }

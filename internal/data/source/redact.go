@@ -31,11 +31,13 @@ func redact(address string) string {
 	if _, err := url.Parse(address); err == nil {
 		authority = rest[:strings.IndexAny(rest+"/", "/?#")]
 	}
-	rest = rest[strings.LastIndexByte(authority, '@')+1:]
-	rest, fragment, _ := strings.Cut(rest, "#")
-	page, query, _ := strings.Cut(rest, "?")
+	return scheme + "://" + RedactedRoute(rest[strings.LastIndexByte(authority, '@')+1:])
+}
 
-	shown := scheme + "://" + page
+// RedactedRoute is Redacted for a path on a site.
+func RedactedRoute(route string) string {
+	rest, fragment, _ := strings.Cut(route, "#")
+	shown, query, _ := strings.Cut(rest, "?")
 	separator := "?"
 	for parameter := range strings.SplitSeq(query, "&") {
 		// One with no value, or only base64's padding, may itself be the token.

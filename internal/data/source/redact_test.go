@@ -29,3 +29,9 @@ func TestRedactedIn(t *testing.T) {
 		}
 	}
 }
+
+func TestASchemeMayBeInCapitals(t *testing.T) {
+	if got := Redacted("HTTP://ann:hush@example.com/"); got != "HTTP://example.com/" {
+		t.Errorf("got %s", got)
+	}
+}
