@@ -61,7 +61,7 @@ func (a *app) eval(ctx context.Context, command *cli.Command) error {
 	case hasRuns && command.IsSet("url"):
 		return usage(command, "--url is for scripts, so it does not go with --runs")
 	case hasRuns:
-		opts.Runs, opts.Accepted = command.StringSlice("runs"), chosen.Accept
+		opts.Runs, opts.Accepted = command.StringSlice("runs"), eval.Breaks{Accepted: chosen.Accept}
 		if command.IsSet("case") {
 			opts.Only = command.StringSlice("case")
 		}

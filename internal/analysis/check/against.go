@@ -4,21 +4,18 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"slices"
 
 	"toolpact/internal/analysis/compare"
 	"toolpact/internal/analysis/diff"
-	"toolpact/internal/analysis/eval"
 	"toolpact/internal/analysis/weaken"
 	"toolpact/internal/data/source"
 	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/cases"
 	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/gitrev"
 	"toolpact/internal/spec/load"
-	"toolpact/internal/spec/runs"
-	"toolpact/lint"
 )
 
 // comparison holds one suite against what it was.
@@ -27,9 +24,11 @@ type comparison struct {
 	old, today *config.Suite
 	// loaded is today's suite, and oldSuite the revision's, or nil if that has no cases that load.
 	loaded, oldSuite *suite.Suite
-	at               source.Location
-	gate             diff.Options
-	report           *SuiteReport
+	// oldBar is the revision's cases under today's contract and domain.
+	oldBar *suite.Suite
+	at     source.Location
+	gate   diff.Options
+	report *SuiteReport
 }
 
 func (r *revision) compare(ctx context.Context, now *config.Project, s *config.Suite, loaded *suite.Suite, report *SuiteReport) error {
@@ -38,6 +37,9 @@ func (r *revision) compare(ctx context.Context, now *config.Project, s *config.S
 	}
 	c := comparison{revision: r, old: r.was[s], today: s, loaded: loaded, at: s.Location, report: report}
 	switch {
+	case c.old == nil && len(r.donors(s)) > 0:
+		report.Diff, c.gate = r.diff(now, s.ID, s.Accept, loaded.Contract, loaded.Contract)
+		return c.movedIn(ctx)
 	case c.old == nil:
 		report.Note = "new since " + r.name + ", so there is nothing to compare with"
 		return nil
@@ -54,7 +56,27 @@ func (r *revision) compare(ctx context.Context, now *config.Project, s *config.S
 		}
 	}
 	report.Diff, c.gate = r.diff(now, s.ID, s.Accept, before, loaded.Contract)
-	return errors.Join(c.settings(), c.behaviour(ctx, before), c.cases(ctx, before))
+	return errors.Join(c.settings(), c.behaviour(ctx, before), c.cases(ctx, before), c.movedIn(ctx))
+}
+
+// movedIn holds the cases that came from other suites to the bar that they had there.
+func (c *comparison) movedIn(ctx context.Context) error {
+	for _, donor := range c.donors(c.today) {
+		c.old = donor
+		before, err := load.Loader{Store: c.store}.Contract(c.old.Contract, c.old.Domain)
+		if err != nil {
+			continue // that suite's own comparison says so
+		}
+		own := c.report.Compare
+		c.gates()
+		if err := c.cases(ctx, before); err != nil {
+			return err
+		}
+		if own != nil && c.report.Compare.Verdict != compare.Regressed {
+			c.report.Compare = own
+		}
+	}
+	return nil
 }
 
 // diff compares two contracts under the stricter of the two versions' thresholds,
@@ -85,11 +107,15 @@ func (c *comparison) settings() error {
 	is, err := config.WithBaseline(c.now, c.today.Lint)
 	was, _ := config.WithBaseline(c.store, c.old.Lint) // one that does not load let nothing stand
 	c.weakened(weaken.Lint(c.today.ID, c.at, was, is))
+	c.gates()
+	return err
+}
+
+func (c *comparison) gates() {
 	if c.old.Runs != nil || c.old.Gate.RequireFreshRuns {
 		c.weakened(weaken.Gate(c.today.ID, c.at, c.old.Gate, c.today.Gate))
 	}
 	c.weakened(weaken.Site(c.at, c.old, c.today))
-	return err
 }
 
 func (c *comparison) cases(ctx context.Context, before *contract.Contract) error {
@@ -100,66 +126,32 @@ func (c *comparison) cases(ctx context.Context, before *contract.Contract) error
 	if errors.Is(err, gitrev.ErrOutside) {
 		return c.wrap(err)
 	} else if err != nil {
-		// A change that mends a broken suite must be able to land. The diff still gates it.
-		c.report.Note = "cases are not compared, because they do not load at " + c.name
-		return nil
+		written = loadableCases(c.store, c.old.Cases)
+		c.report.Note = "some cases are not compared, because they do not load at " + c.name
 	}
-	oldBar := c.loaded.With(written)
-	lost, err := weaken.Cases(oldBar.Cases, c.loaded.Cases, c.loaded.Contract, c.report.Diff.Changes, c.at)
+	written = slices.DeleteFunc(written, func(old *cases.Case) bool { return !c.answersFor(old.ID) })
+	c.oldBar = c.loaded.With(written)
+	lost, err := weaken.Cases(c.oldBar.Cases, c.loaded.Cases, c.loaded.Contract, c.report.Diff.Changes, c.at)
 	if err != nil {
 		return err
 	}
 	c.weakened(lost)
-	if c.today.Cases == nil {
+	if c.today.Cases == nil || len(written) == 0 {
 		return nil
 	}
 	// A large state, or runs, may be kept outside the repository.
-	if c.oldSuite, err = suite.LoadFor(load.Loader{Store: c.store.OrDisk()}, before, c.old.Spec); err != nil {
+	bare, err := suite.LoadFor(load.Loader{Store: c.store.OrDisk()}, before, load.Spec{State: c.old.State, Live: c.old.Live})
+	if err != nil {
 		c.report.Note = "scores are not compared, because the suite does not load at " + c.name
-		return nil
-	}
-	return c.scores(ctx)
-}
-
-func (c *comparison) scores(ctx context.Context) error {
-	store := c.store.OrDisk()
-	oldLint, _ := config.WithBaseline(store, c.old.Lint) // without its baseline, the count is only higher
-	in := compare.Input{
-		Old:  compare.Side{Suite: c.oldSuite, Store: store, Lint: lint.Run(lint.Subject{Contract: c.oldSuite.Contract, Config: oldLint}).Counts},
-		New:  compare.Side{Suite: c.loaded, Store: c.now, Lint: c.report.Lint.Counts},
-		Diff: c.report.Diff, SharedStore: store, Accepted: c.today.Accept,
-	}
-	oldRuns := c.old.Runs
-	then, err := c.census(ctx, store, oldRuns, c.oldSuite)
-	if err != nil {
-		c.report.Note = "runs are not compared, because they do not load at " + c.name
-		oldRuns, then = nil, nil
-	}
-	today, err := c.census(ctx, c.now, c.today.Runs, c.loaded)
-	if err != nil {
+		_, err = c.evidence(ctx, c.oldBar)
 		return err
 	}
-	c.weakened(weaken.Runs(c.at, turnover(then, today)))
-	if oldRuns != nil && c.today.Runs != nil && !maps.Equal(then, today) {
-		in.Old.Runs, in.New.Runs = oldRuns, c.today.Runs
+	c.weakened(weaken.State(c.today.ID, c.at, bare.GivenState(), c.loaded.GivenState()))
+	c.oldSuite = bare.With(written)
+	if c.was[c.today] == c.old {
+		c.loadedAs[c.today] = c.oldSuite
 	}
-	met := acceptedBreaks(c.report.Diff)
-	in.Shared = oldRuns
-	in.Replays = func(run *runs.Run, now *suite.Result) bool {
-		kept := c.today.Runs == nil || today[fingerprint(run)].copies > 0
-		return kept && now.LeftOut == "" && !met.Excuse(now, run)
-	}
-	c.report.Compare, err = compare.Run(ctx, in)
-	return err
-}
-
-func acceptedBreaks(changes *diff.Report) (breaks eval.Breaks) {
-	for i := range changes.Changes {
-		if c := &changes.Changes[i]; c.Accepted != "" {
-			breaks = append(breaks, diff.Acceptance{Tool: c.Tool, Kind: c.Kind})
-		}
-	}
-	return breaks
+	return c.scores(ctx)
 }
 
 // removed reports each suite that is gone, with what became of its contract.

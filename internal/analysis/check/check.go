@@ -167,7 +167,7 @@ func (c *suiteCheck) evaluate(ctx context.Context, isLive bool) (err error) {
 		return nil // the site says all that this could
 	}
 	c.report.Eval, err = eval.Run(ctx, c.loaded, eval.Options{
-		Script: script, Store: c.opts.Loader.Store, Runs: s.Runs, Whole: true, Gate: s.Gate, Accepted: s.Accept,
+		Script: script, Store: c.opts.Loader.Store, Runs: s.Runs, Whole: true, Gate: s.Gate, Accepted: c.base.breaks(s),
 		Detail: c.opts.Detail, Progress: c.opts.Progress, CheckedElsewhere: s.Site != nil,
 	})
 	return err

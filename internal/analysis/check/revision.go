@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"toolpact/internal/data/source"
+	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/gitrev"
 	"toolpact/internal/spec/load"
@@ -21,6 +22,10 @@ type revision struct {
 	now   source.Store
 	// was holds what each of today's suites is compared with, if anything.
 	was map[*config.Suite]*config.Suite
+	// loadedAs holds that suite once it has been loaded.
+	loadedAs map[*config.Suite]*suite.Suite
+	// moved holds, for each of the revision's suites, the cases that have gone to another, and which that is.
+	moved map[*config.Suite]map[string]*config.Suite
 }
 
 func baseAt(c *config.Project, opts Options) (*revision, error) {
@@ -35,7 +40,9 @@ func baseAt(c *config.Project, opts Options) (*revision, error) {
 	if r.then, err = r.settings(c); err != nil {
 		return nil, r.wrap(err)
 	}
+	r.loadedAs = map[*config.Suite]*suite.Suite{}
 	r.pairSuites(c)
+	r.findMoves(c)
 	return r, nil
 }
 

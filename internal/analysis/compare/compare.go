@@ -43,8 +43,8 @@ type Input struct {
 	// Shared are runs to replay on both sides, from SharedStore.
 	Shared      []string
 	SharedStore source.Store
-	// Replays, if set, picks among them, given how each does under the new version.
-	Replays func(*runs.Run, *suite.Result) bool
+	// Replays, if set, is given how each does under both versions. It returns the new result to go by, or nil for none.
+	Replays func(run *runs.Run, was, is *suite.Result) (*suite.Result, error)
 	// Accepted are the intended breaks, which the new side's stale runs may meet.
 	Accepted eval.Breaks
 	// Progress, if set, is called after each run.
@@ -123,6 +123,8 @@ type comparison struct {
 	// tools holds, for each case, the tools that its runs called.
 	tools          map[string]map[string]bool
 	mustPassFailed []string
+	// recorded holds the cases of which the new side has a recording that counts.
+	recorded map[string]bool
 	// unusable says why the runs given are no evidence.
 	unusable string
 }

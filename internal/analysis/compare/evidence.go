@@ -153,12 +153,12 @@ func (c *comparison) replay(ctx context.Context) error {
 		if b.old, err = c.Old.Suite.Grade(run); err == nil {
 			b.new, err = c.New.Suite.Grade(run)
 		}
-		if err == nil && c.Replays != nil && !c.Replays(run, b.new) {
-			return both{}, nil
+		if err == nil && c.Replays != nil {
+			b.new, err = c.Replays(run, b.old, b.new)
 		}
 		return b, err
 	}, func(b both) {
-		if b.old != nil {
+		if b.new != nil {
 			sheets[b.old.Source].addBoth(b)
 		}
 	})
@@ -172,7 +172,11 @@ func (c *comparison) recordings(ctx context.Context) error {
 	sheets := c.sheets(Recordings)
 	oldErr := runs.Each(ctx, runs.Files{Store: c.Old.Store, Paths: c.Old.Runs}, c.Old.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].old, r) })
 	gradeNew := func(run *runs.Run) (*suite.Result, error) { return c.Accepted.Grade(c.New.Suite, run) }
-	newErr := runs.Each(ctx, runs.Files{Store: c.New.Store, Paths: c.New.Runs}, gradeNew, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].new, r) })
+	c.recorded = map[string]bool{}
+	newErr := runs.Each(ctx, runs.Files{Store: c.New.Store, Paths: c.New.Runs}, gradeNew, func(r *suite.Result) {
+		sheets[r.Source].add(sheets[r.Source].new, r)
+		c.recorded[r.Case] = c.recorded[r.Case] || r.Counts()
+	})
 	sheets[runs.Script].file()
 	sheets[runs.Agent].file()
 	return errors.Join(oldErr, newErr)

@@ -68,13 +68,28 @@ func (c *comparison) uncompared() string {
 	has := func(method Method) bool {
 		return slices.ContainsFunc(c.Evidence, func(e *Evidence) bool { return e.Method == method })
 	}
-	switch {
+	losesDomain := func(change diff.Change) bool { return change.Kind == diff.DomainRemoved && change.Accepted == "" }
+	switch missing := c.unrecorded(); {
+	case slices.ContainsFunc(c.Input.Diff.Changes, losesDomain):
+		return "the new version has no domain, so its runs are not held to what the old one's were"
 	case c.New.Runs != nil && !has(Recordings):
 		return "no case has a finished recording under both versions"
+	case missing != nil:
+		return "a case that must pass has no finished recording under the new version: " + text.List(missing)
 	case c.Evidence == nil:
 		return "no case has runs under both versions"
 	}
 	return ""
+}
+
+// unrecorded returns the cases that must pass, and that the new side's recordings leave out.
+func (c *comparison) unrecorded() (ids []string) {
+	for _, written := range c.New.Suite.Cases {
+		if c.New.Runs != nil && written.MustPass && !c.recorded[written.ID] {
+			ids = append(ids, written.ID)
+		}
+	}
+	return ids
 }
 
 // reworded returns the cases that use a reworded tool, or all if none does: an agent reads every tool.

@@ -9,7 +9,11 @@ import (
 )
 
 // Breaks are the changes that were accepted as intended.
-type Breaks []diff.Acceptance
+type Breaks struct {
+	Accepted []diff.Acceptance
+	// Before is the suite at the revision that is compared with, or nil.
+	Before *suite.Suite
+}
 
 var (
 	// refusing are the kinds of break that turn a call, or one of its arguments, away.
@@ -30,15 +34,29 @@ func (b Breaks) Excuse(r *suite.Result, recorded *runs.Run) bool {
 	for i := range r.Steps {
 		e := &r.Steps[i]
 		turnedAway := e.Undeclared != nil || e.RefusedByContract() && e.Code() != recorded.Steps[i].Code()
-		for _, accepted := range b {
+		for _, accepted := range b.Accepted {
 			met := turnedAway && slices.Contains(refusing, accepted.Kind) || slices.Contains(rerouting, accepted.Kind)
 			met = met || accepted.Kind == "call-refused" && e.Error != nil && recorded.Steps[i].Error == nil
-			if met && accepted.Tool == e.Tool {
+			if met && accepted.Tool == e.Tool && (r.Stale || b.onceWorked(recorded, i)) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// onceWorked reports whether anything shows that a step is from before a break, where no digest does.
+func (b Breaks) onceWorked(run *runs.Run, step int) bool {
+	if run.Steps[step].Result != nil {
+		return true
+	} else if b.Before == nil {
+		return false
+	}
+	then, err := b.Before.Grade(run)
+	if err != nil || step >= len(then.Steps) {
+		return false
+	}
+	return !then.Steps[step].RefusedByContract() && then.Steps[step].Undeclared == nil
 }
 
 // Grade grades a recorded run, and leaves it out if it is from before a break that it meets.

@@ -56,6 +56,10 @@ func judgeByMinimums(g config.Gate, s *Summary) (why reasons) {
 	if s.Runs > 0 && g.MinScore != nil && s.Score < *g.MinScore {
 		why.add("the mean score, %.4g, is below the minimum of %g", s.Score, *g.MinScore)
 	}
+	// A mean would hide them, and only a minimum pass rate says that some runs may fail.
+	if g.MinPassRate == nil && s.stopped > 0 {
+		why.add("%s reached the step limit, which meets no minimum score", s.count(s.stopped))
+	}
 	for _, c := range s.Cases {
 		if c.MustPass && c.Passed < c.Runs {
 			why.add("%s must pass, and failed %d of %s", c.ID, c.Runs-c.Passed, s.count(c.Runs))

@@ -33,17 +33,19 @@ func TestGate(t *testing.T) {
 		'b': "steps: [{tool: add, args: {n: 1}, result: {}}]" + digests(0, "old"),
 		'B': "steps: [{tool: add, result: {}}, {tool: empty}]" + digests(0, "old"),
 		'i': "steps: [{tool: add, error: {code: UNKNOWN_TOOL}}]" + digests(0, "old"),
+		'w': "steps: [{tool: add, result: {}}]",
+		'W': "steps: [{tool: add}]",
 		'd': "steps: [{tool: crash}]",
 		'S': "source: script, steps: []",
 	}
 	rate := func(share float64) config.Gate { return config.Gate{MinPassRate: &share} }
 	score := func(points float64) config.Gate { return config.Gate{MinScore: &points} }
-	fresh, renamed := config.Gate{RequireFreshRuns: true}, Breaks{{Tool: "add", Kind: "tool-renamed"}}
+	fresh, renamed := config.Gate{RequireFreshRuns: true}, []config.Acceptance{{Tool: "add", Kind: "tool-renamed"}}
 	for _, row := range []struct {
 		runs     string
 		gate     config.Gate
 		mustPass bool
-		accepted Breaks
+		accepted []config.Acceptance
 		want     string
 	}{
 		{runs: "PP"},
@@ -53,6 +55,10 @@ func TestGate(t *testing.T) {
 		{runs: "PF", gate: score(84.6)},
 		{runs: "PF", gate: score(84.7), want: "mean score, 84.6, is below"},
 		{runs: "Pl", gate: score(51), want: "mean score, 50, is below"},
+		{runs: "PPPl", gate: score(50), want: "1 agent run reached the step limit"},
+		{runs: "PPPl", gate: config.Gate{MinScore: new(50.0), MinPassRate: new(0.5)}},
+		{runs: "Pw", accepted: renamed},
+		{runs: "PW", accepted: renamed, want: "1 of 2 agent runs failed"},
 		{runs: "Pd", gate: rate(0), want: "the domain broke in 1 agent run"},
 		{runs: "PS", gate: rate(0), want: "1 of 1 script run failed"},
 		{runs: "Pu", want: "1 agent run did not finish"},
@@ -68,7 +74,7 @@ func TestGate(t *testing.T) {
 		{runs: "o", want: "no recorded run counts"},
 		{runs: "Pb", want: "1 of 2 agent runs failed"},
 		{runs: "Pb", accepted: renamed},
-		{runs: "Pb", accepted: Breaks{{Tool: "add", Kind: "hint-weakened"}, {Tool: "put", Kind: "tool-renamed"}}, want: "1 of 2"},
+		{runs: "Pb", accepted: []config.Acceptance{{Tool: "add", Kind: "hint-weakened"}, {Tool: "put", Kind: "tool-renamed"}}, want: "1 of 2"},
 		{runs: "b", accepted: renamed, want: "no recorded run counts"},
 		{runs: "PB", accepted: renamed, want: "1 of 2 agent runs failed"},
 		{runs: "Pi", accepted: renamed, want: "1 of 2 agent runs failed"},
@@ -82,7 +88,7 @@ func TestGate(t *testing.T) {
 			files["runs.jsonl"] += suitetest.Line(lines[letter])
 		}
 		s.Cases[1].MustPass = row.mustPass
-		r, err := Run(t.Context(), s, Options{Store: files, Runs: []string{"runs.jsonl"}, Whole: true, Gate: row.gate, Accepted: row.accepted})
+		r, err := Run(t.Context(), s, Options{Store: files, Runs: []string{"runs.jsonl"}, Whole: true, Gate: row.gate, Accepted: Breaks{Accepted: row.accepted}})
 		if err != nil {
 			t.Fatal(err)
 		}

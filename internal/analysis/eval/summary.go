@@ -46,6 +46,9 @@ type Summary struct {
 	CasesWithoutRuns []string `json:"casesWithoutRuns"`
 	// Cases come worst first.
 	Cases []*CaseSummary `json:"cases"`
+
+	// stopped counts the runs that reached the step limit.
+	stopped int
 }
 
 // TooManyUnfinished reports whether more than a tenth of the runs did not finish.
@@ -193,6 +196,9 @@ func (t *Tally) Add(r *suite.Result) {
 		if r.Steps[i].Pending {
 			t.caveat(r.Case + ": the form " + r.Steps[i].Tool + " was filled and never submitted")
 		}
+	}
+	if r.End == runs.StepLimit {
+		t.apart.stopped++
 	}
 	if r.Faulted() {
 		t.apart.Faults++

@@ -63,6 +63,9 @@ func compareCase(old, now *suite.Case, names names) findings {
 	d.limits()
 	d.endings()
 	d.situation()
+	for i := range d.changes {
+		d.changes[i].Message = old.Conceal(now.Conceal(d.changes[i].Message))
+	}
 	return d.findings
 }
 

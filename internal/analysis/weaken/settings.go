@@ -98,3 +98,12 @@ func Site(at source.Location, before, after *config.Suite) []diff.Change {
 	}
 	return f.changes
 }
+
+// State lists for review a change to the state that a suite's cases start from.
+func State(id string, at source.Location, was, is *value.Value) []diff.Change {
+	f := findings{subject: id, at: at}
+	if !value.Equal(was, is) {
+		f.add(caseChanged, was, is, "the state that the suite's cases start from changed")
+	}
+	return f.changes
+}

@@ -48,3 +48,6 @@ func SuiteRemoved(id string, at source.Location) []diff.Change {
 	f.add(suiteRemoved, value.Str(id), nil, "the suite is no longer checked")
 	return f.changes
 }
+
+// IsAcceptedLoosening reports whether a change lets a case ask less, or something else, on purpose.
+func IsAcceptedLoosening(c *diff.Change) bool { return c.Kind == caseLoosened && c.Accepted != "" }

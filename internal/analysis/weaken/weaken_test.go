@@ -58,6 +58,7 @@ func TestCases(t *testing.T) {
 		{"[{tool: look}, {tool: put, args: {n: {$lt: 5}}, result: {ok: true}}]", "[{tool: put, args: {n: 1}, result: {ok: true}}, {tool: look}]", "look no longer has to come before put"},
 		{"[empty, ", "[", "no longer forbids all calls of empty"},
 		{"[empty, ", "[{effect: empty}, crash, ", ""},
+		{"{tool: put, args: {n: 7}}", "{effect: put}", ""},
 		{"{n: 7}", "{n: {$gt: 6}}", ""},
 		{"{n: 7}", "{n: 7, tags: {}}", "no longer forbids"},
 		{"{count: 1}", "{count: 1, sealed: false}", ""},
@@ -99,6 +100,32 @@ func TestARenamedToolIsTheSameCall(t *testing.T) {
 		changes, _ := Cases(before.Cases, after.Cases, after.Contract, renames, source.Location{})
 		expectWeakening(t, forbid, changes, want)
 	}
+}
+
+func TestAnEffectStandsForItsOnlyPlainTool(t *testing.T) {
+	const twin = "  - {name: peek, effect: look}\n"
+	bound := strings.Replace(suitetest.Contract, "- name: put", "- bind: {n: n}\n    name: put", 1)
+	for _, row := range [][4]string{ // the contract, the old and the new expectation, and the weakening
+		{suitetest.Contract + twin, "calls: [{tool: look}]", "calls: [{effect: look}]", "no longer expects"},
+		{suitetest.Contract + twin, "forbid: [{tool: look}]", "forbid: [{effect: look}]", ""},
+		{suitetest.Contract + twin, "forbid: [{tool: look}]", "forbid: [{effect: look, args: {a: 1}}]", "no longer forbids"},
+		{suitetest.Contract, "calls: [{tool: put, args: {n: 1}}]", "calls: [{effect: put, args: {n: 1}}]", ""},
+		{suitetest.Contract, "tools: {empty: false}", "tools: {empty: false, put: true}", ""},
+		{suitetest.Contract, "tools: {empty: false}", "tools: {put: true}", "expect.tools"},
+		{bound, "calls: [{tool: put}]", "calls: [{effect: put}]", ""},
+		{bound, "calls: [{tool: put, args: {n: 1}}]", "calls: [{effect: put, args: {n: 1}}]", "no longer expects"},
+	} {
+		before := suitetest.Load(t, row[0], "[{id: c, expect: {"+row[1]+"}}]")
+		after := suitetest.Load(t, row[0], "[{id: c, expect: {"+row[2]+"}}]")
+		changes, _ := Cases(before.Cases, after.Cases, after.Contract, nil, source.Location{})
+		expectWeakening(t, row[1]+" to "+row[2], changes, row[3])
+	}
+}
+
+func TestASiteThatIsNoLongerObserved(t *testing.T) {
+	observed, blind := &config.Suite{Site: &config.Site{State: "app"}}, &config.Suite{Site: &config.Site{}}
+	expectWeakening(t, "kept", Site(source.Location{}, observed, observed), "")
+	expectWeakening(t, "lost", Site(source.Location{}, observed, blind), "no longer observed")
 }
 
 func TestSettings(t *testing.T) {
