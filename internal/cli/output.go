@@ -51,6 +51,8 @@ func (a *app) spareOutput(command *cli.Command) error {
 		return nil
 	case command.Name == "capture" && source.IsDocument(path):
 		return a.spare(command, "output", aContract)
+	case command.Name == "export":
+		return a.spare(command, "output", anExport)
 	}
 	return a.spare(command, "output", aReport)
 }

@@ -12,6 +12,7 @@ import (
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/spec/config"
+	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/load"
 	"toolpact/internal/spec/runs"
 	"toolpact/lint"
@@ -23,12 +24,13 @@ type content int
 const (
 	aReport   content = iota
 	aContract         // it may replace a contract
+	anExport          // it may replace a plain list of tools
 	aBaseline         // it may replace a baseline
 	moreRuns          // they are added to a runs file
 )
 
 // spare refuses to let a flag's file be written if that would spoil an input:
-// a file that the command has read or the project lists, any settings, or any runs.
+// a file that the command has read or the project lists, or any settings, runs, contract, cases or domain.
 // It must be called once the command has read its inputs.
 func (a *app) spare(command *cli.Command, flag string, writing content) error {
 	path := command.String(flag)
@@ -49,6 +51,8 @@ func (a *app) spare(command *cli.Command, flag string, writing content) error {
 		reason = "holds runs"
 	case isAmong(info, listedFiles(command, writing)):
 		reason = "is a file of the project"
+	case heldBy(path, writing) != "":
+		reason = "holds " + heldBy(path, writing)
 	default:
 		return nil
 	}
@@ -84,6 +88,29 @@ func holdsRuns(path string) bool {
 	}
 	defer func() { _ = file.Close() }()
 	return runs.StartsWithRun(file)
+}
+
+// heldBy names the kind of input that a file is, going by its keys so that one with a mistake is safe too.
+// It returns "" where writing may replace that.
+func heldBy(path string, writing content) string {
+	if !slices.ContainsFunc(namesOf(path), source.IsDocument) {
+		return ""
+	}
+	f, err := source.Load(source.Disk{}, path)
+	if err != nil || f.Root.Get("formatVersion") != nil { // an earlier report
+		return ""
+	}
+	switch _, err := contract.Read(f); {
+	case f.Root.Get("cases") != nil || f.Root.Index(0).Get("messages") != nil:
+		return "cases"
+	case f.Root.Get("effects") != nil:
+		return "a domain"
+	case err != nil && f.Root.Get("tools") == nil:
+		return ""
+	case writing == aContract || writing == anExport && f.Root.Get("toolpact") == nil:
+		return ""
+	}
+	return "a contract"
 }
 
 func isBaseline(path string) bool {
