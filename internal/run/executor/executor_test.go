@@ -82,3 +82,19 @@ func TestUndeclaredArguments(t *testing.T) {
 		}
 	}
 }
+
+func TestAHiddenSecretIsNoInvalidInput(t *testing.T) {
+	s := suitetest.Load(t, suitetest.Tools, anyRun)
+	for recorded, want := range map[string]string{"result: {}": "", "error: {code: INVALID_INPUT, message: x}": "INVALID_INPUT"} {
+		if got := suitetest.Grade(t, s, "steps: [{tool: sign_in, args: {password: '[secret]'}, "+recorded+"}]").Steps[0].Code(); got != want {
+			t.Errorf("%s: got %q, want %q", recorded, got, want)
+		}
+	}
+}
+
+func TestAConditionThatBreaksIsAFault(t *testing.T) {
+	s := suitetest.Load(t, suitetest.Contract, "[{id: c, state: {count: many}, expect: {maxCalls: 9}}]")
+	if got := suitetest.Grade(t, s, "steps: [{tool: empty}]").Steps[0].Code(); got != runs.DomainFault {
+		t.Errorf("got %q", got)
+	}
+}
