@@ -42,6 +42,7 @@ func TestReasons(t *testing.T) {
 		{sides{old: c + unfinished, now: c}, false, "1 of the old version's 2 runs did not finish"},
 		{sides{old: c + unfinished, now: c + unfinished}, false, "of the new version's"},
 		{sides{old: suitetest.Line("digests: {prompt: old}"), now: c}, false, "no case has a finished recording"},
+		{sides{old: c, now: suitetest.Line("case: d")}, false, "no case has a finished recording"},
 		{sides{after: suitetest.Tools}, false, "the new version has no domain"},
 	} {
 		r, err := row.compare(t)

@@ -26,6 +26,7 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{what: "no change", want: Unchanged, passed: true},
 		{what: "a script breaks", after: closed, want: Regressed},
+		{what: "a script breaks beside failing runs", after: closed, shared: recording(0, 1, 0), want: Regressed},
 		{what: "a script is mended", before: closed, want: Improved, passed: true},
 		{what: "a replayed run breaks", after: narrowed, shared: recording(1, 0, 0), want: Regressed},
 		{what: "a run fails on both", shared: recording(1, 1, 0), want: Unchanged, passed: true},

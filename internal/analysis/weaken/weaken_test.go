@@ -112,6 +112,7 @@ func TestAnEffectStandsForItsOnlyPlainTool(t *testing.T) {
 		{suitetest.Contract, "calls: [{tool: put, args: {n: 1}}]", "calls: [{effect: put, args: {n: 1}}]", ""},
 		{suitetest.Contract, "tools: {empty: false}", "tools: {empty: false, put: true}", ""},
 		{suitetest.Contract, "tools: {empty: false}", "tools: {put: true}", "expect.tools"},
+		{suitetest.Contract, "calls: [{tool: look}, {tool: put}]", "calls: [{tool: look}]", "no longer expects all of put"},
 		{bound, "calls: [{tool: put}]", "calls: [{effect: put}]", ""},
 		{bound, "calls: [{tool: put, args: {n: 1}}]", "calls: [{effect: put, args: {n: 1}}]", "no longer expects"},
 	} {

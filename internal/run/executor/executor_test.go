@@ -2,6 +2,7 @@ package executor_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"toolpact/internal/run/suitetest"
@@ -96,5 +97,18 @@ func TestAConditionThatBreaksIsAFault(t *testing.T) {
 	s := suitetest.Load(t, suitetest.Contract, "[{id: c, state: {count: many}, expect: {maxCalls: 9}}]")
 	if got := suitetest.Grade(t, s, "steps: [{tool: empty}]").Steps[0].Code(); got != runs.DomainFault {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyASilentToolThatSucceedsIsSilent(t *testing.T) {
+	silent := strings.Replace(suitetest.Contract, "- name: put", "- ui: none\n    name: put", 1)
+	for _, row := range []struct {
+		contract, n string
+		want        bool
+	}{{suitetest.Contract, "1", false}, {silent, "1", true}, {silent, "9", false}} {
+		r := suitetest.Grade(t, suitetest.Load(t, row.contract, anyRun), "steps: [{tool: put, args: {n: "+row.n+"}}]")
+		if got := r.Steps[0].Silent; got != row.want {
+			t.Errorf("put %s: got %t, want %t", row.n, got, row.want)
+		}
 	}
 }
