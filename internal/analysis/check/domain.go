@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"toolpact/internal/analysis/agree"
@@ -11,6 +12,7 @@ import (
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/load"
+	"toolpact/internal/target"
 )
 
 // The budgets, in steps. Every check searches, so that is kept quick; two versions are compared only when they differ.
@@ -31,14 +33,23 @@ func (s *siteCheck) playDomain(ctx context.Context) error {
 	if s.loaded.Domain == nil || !s.site.Probe {
 		return nil
 	}
-	return s.whilePickingCalls(func() (err error) {
+	return s.whilePickingCalls(ctx, func() (err error) {
 		s.result.Domain, err = agree.OnSite(ctx, s.loaded, s.site, s.visit)
 		return err
 	})
 }
 
 // whilePickingCalls runs all the calls on s.visit that no user wrote.
-func (s *siteCheck) whilePickingCalls(play func() error) error { return play() }
+func (s *siteCheck) whilePickingCalls(ctx context.Context, play func() error) error {
+	page, isPage := s.visit.(target.Inspector)
+	if !isPage {
+		return play()
+	}
+	if err := page.Guard(ctx, true); err != nil {
+		return err
+	}
+	return errors.Join(play(), page.Guard(ctx, false))
+}
 
 // behaviour adds the changes that only running the two domains shows.
 func (c *comparison) behaviour(ctx context.Context, before *contract.Contract) error {

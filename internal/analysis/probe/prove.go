@@ -95,8 +95,8 @@ func (p *prober) spell(f *finding.Finding, s explore.Scenario) {
 	})
 	for _, spelt := range script {
 		if t := p.Tool(spelt.Tool); t != nil {
-			for _, path := range secret.Paths(t.Schema, spelt.Args) {
-				spelt.Args = spelt.Args.Set(path, value.Str(secret.Hidden))
+			for _, spot := range secret.Find(t.Schema, nil, spelt.Args) {
+				spelt.Args = spelt.Args.Set(spot.Path, value.Str(secret.Hidden))
 			}
 		}
 		f.Steps = append(f.Steps, spelt.Step)

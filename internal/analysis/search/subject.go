@@ -81,8 +81,8 @@ func Shown(tools *contract.Contract, step runs.Step) runs.Step {
 		return step
 	}
 	step = step.Bare()
-	for _, path := range t.SecretPaths(step.Args) {
-		step.Args = step.Args.Set(path, value.Str(secret.Hidden))
+	for _, spot := range secret.Find(t.Schema, nil, step.Args) {
+		step.Args = step.Args.Set(spot.Path, value.Str(secret.Hidden))
 	}
 	return step
 }
