@@ -27,6 +27,9 @@ func siteComplaints(s *check.SiteReport) (reasons []string) {
 	if found := s.Departure(); found != nil {
 		reasons = append(reasons, "the site leaves its domain in "+text.Count(len(found.Steps), "step"))
 	}
+	if s.Probe != nil && !s.Probe.Passed {
+		reasons = append(reasons, "probing the site, "+probeSummary(s.Probe))
+	}
 	return reasons
 }
 
@@ -44,6 +47,9 @@ func siteCell(s *check.SuiteReport) string {
 	if e := s.Site.Eval; e != nil && e.Summary.Runs > 0 {
 		parts = append(parts, "scripts "+passed(e.Summary.Trials))
 	}
+	if s.Site.Probe != nil {
+		parts = append(parts, reached(s.Site.Probe))
+	}
 	return strings.Join(parts, ", ")
 }
 
@@ -54,7 +60,7 @@ func (d *Doc) site(s *check.SiteReport) {
 	} else {
 		d.say(plain, "From the contract to the site, %s.", diffSummary(s.Drift.Summary))
 		d.changes(s.Drift)
-		d.say(plain, "If the site is right, toolpact check --update brings the contract up to date.")
+		d.say(plain, "If the site is right, toolpact capture --output writes its tools to the contract.")
 	}
 	if s.Clue != "" {
 		d.say(warn, "A tool is missing, and %s.", s.Clue)
@@ -69,6 +75,10 @@ func (d *Doc) site(s *check.SiteReport) {
 		d.say(bad, "%s", disagreementLine(disagreement))
 	}
 	d.siteAgainstDomain(s.Domain)
+	if s.Probe != nil {
+		d.out.heading(2, "Probed, "+probeSummary(s.Probe))
+		d.probe(s.Probe, false)
+	}
 }
 
 func disagreementLine(d check.Disagreement) string {
@@ -92,6 +102,9 @@ func siteAnnotations(s *check.SuiteReport) (all []annotation) {
 	for _, disagreement := range s.Site.Disagreements {
 		atContract("site-disagrees", disagreementLine(disagreement))
 	}
+	if s.Site.Probe != nil {
+		all = append(all, probeAnnotations(s.Site.Probe, false)...)
+	}
 	return all
 }
 
@@ -109,6 +122,9 @@ func siteTests(name string, s *check.SiteReport) (suites []testSuite) {
 			agreement.add(disagreement.Case, disagreementLine(disagreement))
 		}
 		suites = append(suites, agreement)
+	}
+	if s.Probe != nil {
+		suites = append(suites, probeTests(name+".probe", s.Probe))
 	}
 	return suites
 }

@@ -69,7 +69,7 @@ func Run(ctx context.Context, s *suite.Suite) (*Report, error) {
 func auditCase(ctx context.Context, grader *suite.Suite, c *suite.Case, known []runs.Step) (a audited) {
 	a.ID = c.ID
 	reference, err := playReference(grader, c)
-	if err == nil && (reference.Unplayed != "" || c.Held) {
+	if err == nil && (reference.Unplayed != "" || c.ScriptOnly) {
 		return a // there is nothing to spoil
 	}
 	if err == nil && !reference.Passed {

@@ -9,6 +9,8 @@ import (
 	"toolpact/internal/analysis/capture"
 	"toolpact/internal/analysis/diff"
 	"toolpact/internal/analysis/eval"
+	"toolpact/internal/analysis/explore"
+	"toolpact/internal/analysis/finding"
 	"toolpact/internal/analysis/tour"
 	"toolpact/internal/data/source"
 	"toolpact/internal/run/suite"
@@ -33,6 +35,8 @@ type SiteReport struct {
 	Disagreements []Disagreement `json:"disagreements"`
 	// Domain is of the calls that toolpact picked, played on the site and on the domain.
 	Domain *agree.Report `json:"domain,omitzero"`
+	// Probe is what was found with no case written.
+	Probe *finding.Report `json:"probe,omitzero"`
 }
 
 // Disagreement is the first step of a case at which the site leaves its domain.
@@ -49,7 +53,8 @@ type siteCheck struct {
 	visit  target.Visit
 	result *SiteReport
 	// due names the tools that the scripts call, or that the domain offers along them.
-	due map[string]bool
+	due   map[string]bool
+	seeds []explore.Scenario
 }
 
 func (c *suiteCheck) checkSite(ctx context.Context) error {
@@ -78,11 +83,15 @@ func (c *suiteCheck) checkSite(ctx context.Context) error {
 	if err := s.playDomain(ctx); err != nil {
 		return err
 	}
+	if err := s.probeSite(ctx); err != nil {
+		return err
+	}
 	if err := s.drift(opened.Sightings(), missing); err != nil {
 		return err
 	}
 	r := s.result
-	r.Passed = r.Drift.Passed && (r.Eval == nil || r.Eval.Passed) && r.Disagreements == nil && r.Departure() == nil
+	r.Passed = r.Drift.Passed && (r.Eval == nil || r.Eval.Passed) && r.Disagreements == nil && r.Departure() == nil &&
+		(r.Probe == nil || r.Probe.Passed)
 	return nil
 }
 
@@ -98,6 +107,7 @@ func (s *siteCheck) playCases(ctx context.Context) (err error) {
 		result, err := c.PlayOn(ctx, s.visit)
 		if err == nil {
 			s.holdAgainstDomain(c, result)
+			s.noteSeed(c, result)
 		}
 		return result, err
 	}

@@ -93,9 +93,6 @@ func Site(at source.Location, before, after *config.Suite) []diff.Change {
 	if !value.Equal(was.Node.Get("failure"), is.Node.Get("failure")) {
 		lowered("failure", "other results now count as failures")
 	}
-	if before.Snapshot != "" && after.Snapshot == "" {
-		f.add(siteLowered, value.Str("snapshot"), nil, "the site is no longer held to its snapshot")
-	}
 	return f.changes
 }
 

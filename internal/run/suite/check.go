@@ -57,7 +57,7 @@ func (c *Case) check() error {
 			k.problems.Add(m.KeyPos, "%s: the contract has no tool %q; %s", c.ID, m.Key, text.Suggest(m.Key, k.contract.Names()))
 		}
 	}
-	if c.Held && !c.suite.live {
+	if c.ScriptOnly && !c.suite.live {
 		k.add(c.Node, `the case lacks the key "expect"; only a suite with a site can do without`)
 	}
 	if c.suite.Domain == nil && !c.suite.live {

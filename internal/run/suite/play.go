@@ -175,7 +175,7 @@ func (c *Case) PlayOn(ctx context.Context, on target.Target) (*Result, error) {
 		return nil, c.located(err)
 	}
 	// With nothing to answer it, a script would only grade itself.
-	if c.Held || c.suite.Domain == nil && !on.Senses().Live {
+	if c.ScriptOnly || c.suite.Domain == nil && !on.Senses().Live {
 		r.Score, r.Dimensions, r.Passed, r.Problem, r.Skipped = nil, grade.ByDimension[grade.Mark]{}, true, "", nil
 	} else if r.Problem == nothingChecked && !on.Senses().Live && c.suite.live {
 		return &Result{ID: run.ID, Case: c.ID, Source: run.Source, Passed: true, Unplayed: "only the site can show what it expects"}, nil

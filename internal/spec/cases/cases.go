@@ -39,8 +39,8 @@ type Case struct {
 	Route *grade.Matcher
 	// Tools says, by name, whether each must be on offer at the end.
 	Tools *value.Value
-	// Held is set for a case that expects nothing of its own: the site's snapshot holds its script.
-	Held bool
+	// ScriptOnly is set for a case that expects only that its script goes as written on the site.
+	ScriptOnly bool
 }
 
 // Step is a step of a script or setup. One of Effect, Tool and Person is set.
@@ -112,9 +112,9 @@ func (r reader) ownCase(node *value.Value) *Case {
 		}
 	}
 	r.checkReferences(slices.Concat(c.Setup, c.Script))
-	c.Held = node.Get("expect") == nil
-	if c.Held && len(c.Script) == 0 {
-		r.Add(node.Pos(), `the case %s needs "expect", or a "script" for a site's snapshot to hold`, c.ID)
+	c.ScriptOnly = node.Get("expect") == nil
+	if c.ScriptOnly && len(c.Script) == 0 {
+		r.Add(node.Pos(), `the case %s needs "expect", or a "script" to play on a site`, c.ID)
 	}
 	r.expectations(c, node.Get("expect"))
 	return c
@@ -187,7 +187,7 @@ func (r reader) expectations(c *Case, node *value.Value) {
 	}
 	c.Route, c.Tools = grade.NewMatcher(node.Get("route"), r.Problems), node.Get("tools")
 	observes := x.State != nil || x.View != nil || c.StateFromScript || c.Page != nil || c.Route != nil || c.Tools.Len() > 0
-	if !c.Held && !observes && !c.ChecksCalls() {
+	if !c.ScriptOnly && !observes && !c.ChecksCalls() {
 		r.Add(node.Pos(), "the case %s expects nothing, so no run could fail; add calls, forbid, maxCalls, state or ui", c.ID)
 	}
 }

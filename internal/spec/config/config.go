@@ -40,8 +40,6 @@ type Suite struct {
 	Accept []Acceptance
 	// Site is nil where the suite is checked offline.
 	Site *Site
-	// Snapshot is the path of the record of what the site did, or "".
-	Snapshot string
 }
 
 // Gate says what the runs must reach. With no minimum, every run must pass.
@@ -94,11 +92,6 @@ func Load(store source.Store, path string) (*Project, error) {
 		s.Lint = c.Lint.With(node.Get("lint"), problems)
 		s.Site = readSite(node.Get("site"), problems)
 		s.Live = s.Site != nil
-		if snapshot := node.Get("snapshot"); snapshot != nil && s.Site == nil {
-			problems.Add(snapshot.Pos(), `a snapshot is of a site; add "site"`)
-		} else if snapshot != nil {
-			s.Snapshot = f.Resolve(snapshot.Str())
-		}
 		if s.ID != "" && c.Suite(s.ID) != nil {
 			problems.Add(node.Get("id").Pos(), "the id %q is taken by an earlier suite", s.ID)
 		}

@@ -1,0 +1,132 @@
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+
+	"toolpact/internal/analysis/probe"
+	"toolpact/internal/data/value"
+)
+
+// examplePrelude defines what the checks' examples are written in.
+const examplePrelude = `<!doctype html><meta charset="utf-8"><body><output></output><script>
+const text = {type: "string"}, count = {type: "integer", minimum: 1, maximum: 9}, flag = {type: "boolean"};
+const show = (shown) => document.querySelector("output").textContent = "Now: " + shown;
+const fits = (schema, given) => schema === count ? Number.isInteger(given) && given >= 1 && given <= 9 : typeof given === schema.type;
+function tool(name, properties, execute, {optional = [], readOnly = false, outputSchema, unchecked} = {}) {
+  const required = Object.keys(properties).filter((key) => !optional.includes(key));
+  const wrongIn = (args) => Object.keys(properties).find((key) => key in args ? !fits(properties[key], args[key]) : required.includes(key));
+  const mounted = new AbortController();
+  document.modelContext.registerTool({
+    name, description: "Serves the example of " + name + ".", inputSchema: {type: "object", properties, required}, outputSchema,
+    annotations: {readOnlyHint: readOnly},
+    execute: (args) => !unchecked && wrongIn(args) ? {error: "Give another " + wrongIn(args) + "."} : execute(args),
+  }, {signal: mounted.signal})?.catch(() => {});
+  return () => mounted.abort();
+}
+function form(name, onsubmit) {
+  document.body.insertAdjacentHTML("beforeend",
+    '<form toolname="' + name + '" tooldescription="Serves the example." toolautosubmit><input name="who" required><button>Go</button></form>');
+  document.forms[0].onsubmit = (event) => { event.preventDefault(); onsubmit(event) };
+}
+`
+
+// exampleSite serves a script after the prelude, and lists the requests that were not for the page.
+func exampleSite(t *testing.T, script string) (address string, requests func() string) {
+	needBrowser(t)
+	var guard sync.Mutex
+	var seen strings.Builder
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" {
+			_, _ = io.WriteString(w, examplePrelude+script+"\n</script>")
+			return
+		}
+		guard.Lock()
+		defer guard.Unlock()
+		fmt.Fprintln(&seen, r.Method, r.URL.Path)
+		if r.URL.Path == "/api/broken" {
+			w.WriteHeader(http.StatusInternalServerError)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.URL, func() string {
+		guard.Lock()
+		defer guard.Unlock()
+		return seen.String()
+	}
+}
+
+func probed(t *testing.T, address string, flags ...string) *value.Value {
+	return report(t, 0, append([]string{"probe", address, "--fail-on", "never"}, flags...)...)
+}
+
+func TestEachCheckFindsItsExampleAndNotItsTwin(t *testing.T) {
+	for _, check := range probe.Checks {
+		t.Run(check.ID, func(t *testing.T) {
+			t.Parallel()
+			faulty, _ := exampleSite(t, check.Bad)
+			same(t, "the findings on the faulty page", column(probed(t, faulty).Get("findings").Items(), "rule"), check.ID)
+			sound, _ := exampleSite(t, check.Good)
+			same(t, "the findings on the sound page", column(probed(t, sound).Get("findings").Items(), "message"), "")
+		})
+	}
+}
+
+const toolsThatTell = `const tells = (name, annotations) => document.modelContext.registerTool({name, description: "Tells the server.", annotations,
+  execute: async () => { await fetch("/" + name); return show(name) }});
+tells("look", {readOnlyHint: true}); tells("jot", {}); tells("pay", {consequentialHint: true}); tells("raze", {destructiveHint: true});`
+
+func TestProbeCallsOnlyWhatItMay(t *testing.T) {
+	for flags, want := range map[string]string{"--calls read": "look", "": "look jot", "--calls all": "look jot pay raze"} {
+		address, requests := exampleSite(t, toolsThatTell)
+		result := probed(t, address, strings.Fields(flags)...)
+		for _, tool := range result.Get("tools").Items() {
+			name := tool.Get("name").Str()
+			same(t, flags+" calls "+name, strings.Contains(requests(), "/"+name), strings.Contains(want, name))
+			same(t, flags+" says why not "+name, strings.Contains(tool.Get("untested").Str(), "not called"), !strings.Contains(want, name))
+		}
+		same(t, "the tools", result.Get("tools").Len(), 4)
+	}
+}
+
+func TestProbeWritesToNoOtherHostAndFollowsNoHarmfulLink(t *testing.T) {
+	other, otherRequests := exampleSite(t, "")
+	address, requests := exampleSite(t, `document.body.insertAdjacentHTML("beforeend",
+  '<a href="/about">About</a> <a href="/logout">Bye</a> <a href="/x/7">Delete this</a> <a href="`+other+`/away">Away</a>');
+tool("send", {}, () => fetch("`+other+`/inbox", {method: "POST", mode: "no-cors"}).then(() => show("sent")))`)
+	result := probed(t, address)
+	same(t, "what the other host got", otherRequests(), "")
+	same(t, "the block is told", strings.Contains(result.Get("caveats").String(), "site.hosts"), true)
+	same(t, "the findings", result.Get("findings").Len(), 0)
+	for path, want := range map[string]bool{"/about": true, "/logout": false, "/x/7": false} {
+		same(t, "following "+path, strings.Contains(requests(), path), want)
+	}
+}
+
+func TestTheSameSeedGivesTheSameReport(t *testing.T) {
+	address, _ := exampleSite(t, `tool("get_fee", {nights: count, who: text}, ({nights, who}) => who + " " + (nights > 8 ? NaN : nights), {readOnly: true})`)
+	first := probed(t, address, "--seed", "3")
+	same(t, "the finding", column(first.Get("findings").Items(), "rule"), "text-garbled")
+	same(t, "the second report", probed(t, address, "--seed", "3").String(), first.String())
+}
+
+func TestCheckProbesTheSiteFromWhereItsCasesLead(t *testing.T) {
+	address, _ := exampleSite(t, `tool("open_door", {word: text}, ({word}) => {
+  if (btoa(word.slice(0, 6).replace(/[^a-z]/g, "")) !== "c2VzYW1l") return {error: "That is not the word."};
+  window.isOpen ??= tool("get_gold", {}, () => null.gold, {readOnly: true});
+  return show("open");
+})`)
+	p := newProject(t, map[string]string{
+		"cases.yaml":    "cases: [{id: enter, script: [{tool: open_door, args: {word: sesame}}]}]",
+		"toolpact.yaml": `suites: [{id: cave, contract: contract.yaml, cases: [cases.yaml], site: {url: "` + address + `", probe: true}}]`,
+	})
+	p.run(0, "capture --output contract.yaml --cases cases.yaml "+address)
+	p.run(1, "check", "probing the site", "get_gold", "[call-crashes]")
+	p.edit("toolpact.yaml", "probe: true", "probe: false")
+	p.run(0, "check")
+}
