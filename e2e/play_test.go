@@ -123,6 +123,25 @@ func TestNothingCarriesOverBetweenCases(t *testing.T) {
 	newProject(t, map[string]string{"cases.yaml": cases}).run(0, "eval --cases cases.yaml --header X-Key:${SITE_KEY} --url "+server.URL)
 }
 
+func TestALeavingPageWritesNothingForTheNextCase(t *testing.T) {
+	p := newProject(t, map[string]string{"index.html": `<script>
+const found = {cookie: document.cookie, local: localStorage.length, session: sessionStorage.length, name: window.name};
+const scribble = () => { document.cookie = "a=1"; localStorage.a = sessionStorage.a = window.name = "1" };
+document.modelContext.registerTool({name: "scribble", description: "Writes all it can.", execute() {
+  for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) addEventListener(type, scribble);
+  const channel = new MessageChannel();
+  channel.port1.onmessage = () => { scribble(); channel.port2.postMessage(0) };
+  channel.port2.postMessage(0);
+  return found;
+}})</script>`})
+	cases := "cases:\n"
+	for i := range 4 {
+		cases += fmt.Sprintf(`  - {id: c%d, expect: {calls: [{tool: scribble, result: {cookie: "", local: 0, session: 0, name: ""}}]}}`+"\n", i)
+	}
+	p.write("cases.yaml", cases)
+	p.run(0, "eval --cases cases.yaml --url "+p.serve())
+}
+
 func TestCaptureSeesThroughWhatPagesDo(t *testing.T) {
 	for _, row := range []struct {
 		what, page string

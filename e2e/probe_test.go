@@ -108,6 +108,13 @@ tool("send", {}, () => fetch("`+other+`/inbox", {method: "POST", mode: "no-cors"
 	}
 }
 
+func TestWhatOnlyAPersonCanAllowIsUntestedAndNoCrash(t *testing.T) {
+	address, _ := exampleSite(t, `tool("copy", {}, () => navigator.clipboard.writeText("a link").then(() => show("copied")))`)
+	result := probed(t, address)
+	same(t, "the findings", column(result.Get("findings").Items(), "message"), "")
+	same(t, "why it is untested", strings.Contains(column(result.Get("tools").Items(), "untested"), "NotAllowedError"), true)
+}
+
 func TestTheSameSeedGivesTheSameReport(t *testing.T) {
 	address, _ := exampleSite(t, `tool("get_fee", {nights: count, who: text}, ({nights, who}) => who + " " + (nights > 8 ? NaN : nights), {readOnly: true})`)
 	first := probed(t, address, "--seed", "3")
@@ -129,4 +136,5 @@ func TestCheckProbesTheSiteFromWhereItsCasesLead(t *testing.T) {
 	p.run(1, "check", "probing the site", "get_gold", "[call-crashes]")
 	p.edit("toolpact.yaml", "probe: true", "probe: false")
 	p.run(0, "check")
+	p.run(2, "audit", "no case can be audited")
 }

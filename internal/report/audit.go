@@ -25,6 +25,11 @@ func Audit(r *audit.Report) View {
 		d.out.verdict(r.Passed, summary, func() {
 			d.out.table(rows)
 			d.more(len(cases), casesShown, "case")
+			for _, c := range cases[:d.shown(len(cases), casesShown)] {
+				if c.Unaudited != "" {
+					d.say(warn, "%s was not audited: %s.", c.ID, c.Unaudited)
+				}
+			}
 			for _, s := range r.Survivors[:d.shown(len(r.Survivors), changesListed)] {
 				d.say(bad, "%s still passes if %s", s.Case, s.Message)
 				d.out.item(0, plain, s.Outcome)

@@ -32,6 +32,8 @@ type Case struct {
 	// Harmless runs end as the script does.
 	Harmless int `json:"harmless"`
 	Survived int `json:"survived"`
+	// Unaudited says why the case has no script that can be spoilt offline.
+	Unaudited string `json:"unaudited,omitempty"`
 }
 
 // Survivor is a spoilt run that no check caught.
@@ -62,6 +64,9 @@ func Run(ctx context.Context, s *suite.Suite) (*Report, error) {
 		r.Survivors = append(r.Survivors, a.survivors...)
 		problems = append(problems, a.err)
 	}
+	if len(r.Cases) > 0 && !slices.ContainsFunc(r.Cases, func(c Case) bool { return c.Unaudited == "" }) {
+		problems = append(problems, fmt.Errorf("no case can be audited, as audit spoils scripts offline; of %s, %s", r.Cases[0].ID, r.Cases[0].Unaudited))
+	}
 	r.Passed = r.Survivors == nil
 	return r, errors.Join(problems...)
 }
@@ -70,7 +75,8 @@ func auditCase(ctx context.Context, grader *suite.Suite, c *suite.Case, known []
 	a.ID = c.ID
 	reference, err := playReference(grader, c)
 	if err == nil && (reference.Unplayed != "" || c.ScriptOnly) {
-		return a // there is nothing to spoil
+		a.Unaudited = cmp.Or(reference.Unplayed, "it expects only that its script goes as written")
+		return a
 	}
 	if err == nil && !reference.Passed {
 		err = c.File.Problem(c.Node.Pos(), "%s: its own script fails, so there is nothing to audit: %s", c.ID, reference.FirstFailure())

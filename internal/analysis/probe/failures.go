@@ -21,6 +21,9 @@ var engineError = regexp.MustCompile(`Cannot (read|set) propert|Cannot destructu
 	`digits argument must|URI malformed|undefined is not|Traceback \(most recent|'NoneType' object|nil pointer dereference|^the server died|` +
 	`could not be serialized|(?i:failed to (serialize|stringify))`)
 
+// unpermitted marks what the browser refuses only because no person is there to allow it, such as the clipboard.
+const unpermitted = "NotAllowedError"
+
 const callCrashesID = "call-crashes"
 
 var callCrashes = &Check{
@@ -36,6 +39,9 @@ var callCrashes = &Check{
 			return ""
 		}
 		said, _, _ := strings.Cut(step.Error.Message, "\n")
+		if strings.Contains(said, unpermitted) {
+			return ""
+		}
 		return "the call fails with " + text.Clip(strings.TrimPrefix(said, "the page threw meanwhile: "), 200)
 	},
 }

@@ -12,7 +12,7 @@ if (window === top && window.name === retiredName) {
 }
 
 const otherStores = [[IDBFactory, "open"], [globalThis.CacheStorage, "open"], [globalThis.StorageManager, "getDirectory"],
-  [globalThis.ServiceWorkerContainer, "register"], [globalThis.StorageBucketManager, "open"]];
+  [globalThis.ServiceWorkerContainer, "register"], [globalThis.StorageBucketManager, "open"], [globalThis.CookieStore, "set"]];
 for (const [store, name] of otherStores) {
   intercept(store?.prototype, name, (method, self, args) => {
     keepsMore = true;
@@ -32,6 +32,7 @@ hook.retire = (elsewhere) => {
   for (const timer of timers.values()) clearTimeout(timer.armed);
   Object.defineProperty(document, "cookie", { value: "", writable: true });
   window.name = retiredName;
+  Object.defineProperty(window, "name", { value: "", writable: true });
   replaceState.call(history, null, "", elsewhere); // or a URL with the same path would not be loaded anew
   return true;
 };
