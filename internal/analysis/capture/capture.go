@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
@@ -41,18 +40,23 @@ type Result struct {
 	Clue string
 }
 
-// sighted is one tool as one or more routes declare it.
-type sighted struct {
-	declaration *value.Value
-	routes      []string
-}
-
 // Of returns the contract that some sightings make. What an earlier one holds
 // that no site can show is kept: its bindings, and its tools of other routes or later states.
 func Of(in Input) Result {
-	named := in.namedRoutes()
-	seen, visited := gather(in.Sightings, newNamer(named, in.Sightings))
-	visited = append(visited, in.Missing...)
+	return in.result(gather(in.Sightings, newNamer(in.namedRoutes(), in.Sightings), nil), 0)
+}
+
+// Versions returns what to hold the earlier contract against: the tools as they were first declared, and then as they were declared anew.
+func Versions(in Input) (versions []Result) {
+	g := gather(in.Sightings, newNamer(in.namedRoutes(), in.Sightings), in.Earlier)
+	for version := range max(g.versions(), 1) {
+		versions = append(versions, in.result(g, version))
+	}
+	return versions
+}
+
+func (in Input) result(g gathered, version int) Result {
+	named, seen, visited := in.namedRoutes(), g.tools(version), slices.Concat(g.visited, in.Missing)
 	var r Result
 	for _, s := range in.Sightings {
 		r.Clue = cmp.Or(r.Clue, s.Clue)
@@ -91,56 +95,6 @@ func (in Input) namedRoutes() (routes []string) {
 		}
 	}
 	return routes
-}
-
-// gather returns each tool in the order of their names, since that of registration varies from load to load.
-func gather(sightings []target.Sighting, name func(route string) string) (tools []*sighted, visited []string) {
-	type place struct{ route, tool, refusal string }
-	var places []place
-	declared := map[place]*value.Value{}
-	for _, s := range sightings {
-		route := name(s.Route)
-		if !slices.Contains(visited, route) {
-			visited = append(visited, route)
-		}
-		for _, declaration := range s.Tools {
-			at := place{route, declaration.Get("name").Text(), declaration.Get(contract.RefusedKey).Str()}
-			if declared[at] == nil {
-				places = append(places, at)
-				declared[at] = declaration
-			}
-			declared[at] = steady(declared[at], declaration)
-		}
-	}
-	byDigest := map[string]*sighted{}
-	for _, at := range places {
-		digest := declared[at].Digest()
-		if byDigest[digest] == nil {
-			byDigest[digest] = &sighted{declaration: declared[at]}
-			tools = append(tools, byDigest[digest])
-		}
-		byDigest[digest].routes = append(byDigest[digest].routes, at.route)
-	}
-	slices.SortStableFunc(tools, func(a, b *sighted) int {
-		return strings.Compare(a.declaration.Get("name").Text(), b.declaration.Get("name").Text())
-	})
-	return tools, visited
-}
-
-// stateful are the keywords that pages fill in from their state, such as the ids in a cart.
-var stateful = []string{"enum", "anyOf", "oneOf", "const", "default", "minimum", "maximum", "maxItems"}
-
-// steady returns a declaration without the limits that another sighting of the tool has otherwise.
-func steady(declaration, other *value.Value) *value.Value {
-	for _, change := range value.Diff(declaration.Get("inputSchema"), other.Get("inputSchema")) {
-		for i, token := range change.Path {
-			if slices.Contains(stateful, token) && (i == 0 || change.Path[i-1] != "properties") {
-				declaration = declaration.Set(append(value.Path{"inputSchema"}, change.Path[:i+1]...), nil)
-				break
-			}
-		}
-	}
-	return declaration
 }
 
 // Text returns the document as YAML, with the comments of an earlier contract, which may be nil.

@@ -154,7 +154,8 @@ func (s *siteCheck) noteOffers(worlds ...domain.World) {
 // drift diffs and lints the contract as the site has it.
 func (s *siteCheck) drift(sightings []target.Sighting, missing []string) error {
 	promised := s.loaded.Contract
-	captured := capture.Of(capture.Input{Sightings: sightings, Missing: missing, Earlier: promised, Routes: s.site.Routes, Due: s.due})
+	versions := capture.Versions(capture.Input{Sightings: sightings, Missing: missing, Earlier: promised, Routes: s.site.Routes, Due: s.due})
+	captured := versions[0]
 	s.result.Unreached = captured.Unreached
 	if captured.Gone != nil {
 		s.result.Clue = captured.Clue
@@ -163,7 +164,13 @@ func (s *siteCheck) drift(sightings []target.Sighting, missing []string) error {
 	if err != nil {
 		return err
 	}
-	s.result.Drift = diff.Contracts(promised, actual, diff.Options{FailOn: diff.Threshold(s.project.DiffFailOn), Accept: s.settings.Accept})
+	gate := diff.Options{FailOn: diff.Threshold(s.project.DiffFailOn), Accept: s.settings.Accept}
+	s.result.Drift = diff.Contracts(promised, actual, gate)
+	for _, later := range versions[1:] {
+		if err := s.driftLater(later, gate); err != nil {
+			return err
+		}
+	}
 	for i := range s.result.Drift.Changes {
 		change := &s.result.Drift.Changes[i]
 		change.Location = source.Location{File: promised.File.Path}
@@ -173,6 +180,24 @@ func (s *siteCheck) drift(sightings []target.Sighting, missing []string) error {
 	}
 	if s.result.Drift.Changes != nil || len(actual.Tools) != len(promised.Tools) {
 		s.report.Lint.Add(s.lint, newFindings(lint.Run(lint.Subject{Contract: actual, Config: s.lint}), s.report.Lint))
+	}
+	return nil
+}
+
+// driftLater adds what a tool's later declaration changes. Its words may follow the page's state, so those are told once.
+func (s *siteCheck) driftLater(later capture.Result, gate diff.Options) error {
+	actual, err := later.Contract(s.result.Address, s.loaded.Contract)
+	if err != nil {
+		return err
+	}
+	for _, change := range diff.Contracts(s.loaded.Contract, actual, gate).Changes {
+		isTold := slices.ContainsFunc(s.result.Drift.Changes, func(told diff.Change) bool {
+			return told.Tool == change.Tool && told.Kind == change.Kind && (told.From == change.From || change.Wording)
+		})
+		if !isTold {
+			change.Message = "when it is registered again, " + change.Message
+			s.result.Drift.Add([]diff.Change{change}, gate)
+		}
 	}
 	return nil
 }

@@ -12,8 +12,8 @@ import (
 )
 
 // Routes opens the site's address, the routes that its settings name, and those of a
-// contract, which may be nil. It returns those of the contract's that are not there.
-func Routes(ctx context.Context, on target.Target, settings *config.Site, tools *contract.Contract) (missing []string, err error) {
+// contract, which may be nil. It returns those of the contract's that are not there, or lead elsewhere.
+func Routes(ctx context.Context, on target.Visit, settings *config.Site, tools *contract.Contract) (missing []string, err error) {
 	if err := on.Start(ctx, target.Start{}); err != nil || !on.Senses().Route {
 		return nil, err
 	}
@@ -28,6 +28,8 @@ func Routes(ctx context.Context, on target.Target, settings *config.Site, tools 
 			missing = append(missing, route)
 		} else if err != nil {
 			return nil, err
+		} else if !contract.RouteFits(route, on.Route()) && slices.Contains(routesOf(tools), route) {
+			missing = append(missing, route)
 		}
 	}
 	return missing, nil

@@ -75,8 +75,10 @@ var saysError = regexp.MustCompile(`(?i)^\W{0,4}(?:\w*error(?: \d{3})?\s*(?::|!|
 func usuallyFails(result *value.Value) bool {
 	problem := result.Get("error")
 	switch {
-	case problem.Str() != "", problem.IsTrue(), problem.Kind() == value.Object && problem.Len() > 0:
+	case problem.Str() != "", problem.IsTrue(), problem.Len() > 0:
 		return true
+	case problem.Kind() == value.Number && problem.Int() >= 400 && problem.Int() < 600:
+		return true // an HTTP status; another number may be a count or a measurement
 	case result.Get("success").IsFalse(), result.Get("ok").IsFalse():
 		return true
 	case strings.EqualFold(result.Get("status").Str(), "error"):

@@ -156,9 +156,12 @@ func (p *Page) conclude(ctx context.Context, outcome runs.Outcome) (_ runs.Outco
 		return outcome, err
 	}
 	for _, thrown := range p.takeThrown() {
-		if line := firstLine(thrown); outcome.Error == nil && !p.background[line] && !p.isRefusedRegistration(line) {
+		if line := firstLine(thrown); outcome.Error == nil && !p.background[thrownAt(thrown)] && !p.isRefusedRegistration(line) {
 			outcome = answer.Failed("the page threw meanwhile: %s", line)
 		}
+	}
+	if status := p.errorPage(); status != 0 && outcome.Error == nil {
+		outcome = answer.Failed("it led to %s, for which the server answered %d", routeOf(p.view.url), status)
 	}
 	p.sight(ctx)
 	return outcome, nil

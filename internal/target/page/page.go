@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"toolpact/internal/data/source"
@@ -103,37 +103,6 @@ func (p *Page) open(ctx context.Context, address *url.URL, start target.Start) (
 	return err
 }
 
-const howToSignIn = "give the site a storageState or headers that are signed in"
-
-var signInPath = regexp.MustCompile(`(?i)(^|[/#._-])(log-?[io]n|sign[_-]?(in|on)|auth\w*|oauth2?|sso)($|[/._-])`)
-
-// arrive waits for the page, and makes sure that it is the one that was asked for.
-func (p *Page) arrive(ctx context.Context, asked *url.URL) (err error) {
-	if p.view, err = p.tab.settle(ctx, 0); err != nil {
-		return err
-	}
-	landed, err := url.Parse(p.view.url)
-	if err != nil {
-		return err
-	}
-	wanted, route := routeOf(asked.String()), routeOf(p.view.url)
-	if isElsewhere := originOf(landed) != originOf(asked); isElsewhere || !contract.RouteFits(wanted, route) {
-		asksForPassword, _ := p.tab.top.ask(ctx, "asksForPassword") // if it cannot say, the path still can
-		if !signInPath.MatchString(wanted) && (signInPath.MatchString(route) || asksForPassword.IsTrue()) {
-			return fmt.Errorf("it redirects to a sign-in page, %s; %s", source.Redacted(p.view.url), howToSignIn)
-		} else if isElsewhere {
-			return fmt.Errorf("it redirects to another site, %s; give that address, or, if it is a sign-in, %s", source.Redacted(p.view.url), howToSignIn)
-		}
-		p.site.noteRedirect(wanted, route)
-	}
-	if !p.view.supported {
-		return errors.New("document.modelContext is absent; WebMCP needs https or localhost, and a current Chromium or Chrome")
-	}
-	p.noteBackground()
-	p.sight(ctx)
-	return nil
-}
-
 func routeOf(address string) string { return contract.RouteOf(source.Redacted(address)) }
 
 // takeThrown returns what the page has thrown since it was last asked.
@@ -147,8 +116,15 @@ func (p *Page) takeThrown() (thrown []string) {
 
 func (p *Page) noteBackground() {
 	for _, thrown := range p.takeThrown() {
-		p.background[firstLine(thrown)] = true
+		p.background[thrownAt(thrown)] = true
 	}
+}
+
+// thrownAt returns an error's message and the place that threw it, since the same words come from many.
+func thrownAt(thrown string) string {
+	message, stack, _ := strings.Cut(thrown, "\n    at ")
+	place, _, _ := strings.Cut(stack, "\n")
+	return message + place
 }
 
 // sight notes the tools of the view.
@@ -165,7 +141,7 @@ func (p *Page) sight(ctx context.Context) {
 			s.Clue = "it uses only navigator.modelContext, which browsers have dropped; use document.modelContext"
 		}
 	}
-	if landed, err := url.Parse(p.view.url); err != nil || originOf(landed) != originOf(p.site.base) {
+	if !p.isOn(p.site.base) {
 		p.offered = nil // another site's tools are not the user's to call
 		return
 	}
@@ -226,7 +202,9 @@ func (p *Page) Observe(ctx context.Context, selectors []string) (seen target.Obs
 	if err = p.refresh(ctx); err != nil {
 		return seen, err
 	}
-	seen.Route = routeOf(p.view.url)
+	if seen.Route = routeOf(p.view.url); !p.isOn(p.site.base) {
+		seen.Route = source.Redacted(p.view.url) // no route of the site fits it
+	}
 	if seen.State, err = p.state(ctx); err != nil || selectors == nil {
 		return seen, err
 	}
@@ -266,7 +244,7 @@ func (p *Page) Take(ctx context.Context, request target.Request) (reply target.R
 // beginStep marks off what the page does from here on as the step's.
 func (p *Page) beginStep(ctx context.Context, answers []runs.Step) error {
 	p.noteBackground()
-	p.tab.update(func() { p.tab.traffic.made, p.tab.dialogs = nil, dialogs{ready: answers} })
+	p.tab.update(func() { p.tab.traffic.made, p.tab.status, p.tab.dialogs = nil, nil, dialogs{ready: answers} })
 	p.called = frame{}
 	manner := value.Obj(value.Field("watch", value.Of(p.manner.Watch)), value.Field("hasty", value.Of(p.manner.Hasty)))
 	_, err := p.tab.top.ask(ctx, "expect", value.Int(horizonOfStep.Milliseconds()), manner)

@@ -141,5 +141,10 @@ func (p *Page) goTo(ctx context.Context, route string) (obstacle string, err err
 	if _, err := p.tab.navigate(ctx, address.String()); err != nil {
 		return err.Error(), ctx.Err()
 	}
+	if p.view, err = p.tab.settle(ctx, 0); err != nil {
+		return "", err
+	} else if err := p.strayed(ctx, address); err != nil {
+		return err.Error(), ctx.Err()
+	}
 	return "", nil
 }

@@ -14,14 +14,20 @@ func shell(command string) *exec.Cmd {
 	return cmd
 }
 
-// Stop ends the command and its process group, giving them a moment to end by themselves.
+// Stop ends the command and all that it started, giving them a moment to end by themselves.
 func (p *Process) Stop() {
 	const grace, pause = 2 * time.Second, 5 * time.Millisecond
-	group := -p.Process.Pid
-	_ = syscall.Kill(group, syscall.SIGTERM) // it may have ended
-	for deadline := time.Now().Add(grace); time.Now().Before(deadline) && syscall.Kill(group, 0) == nil; {
+	groups := groupsUnder(p.Process.Pid)
+	signal := func(with syscall.Signal) (reached bool) {
+		for _, group := range groups {
+			reached = syscall.Kill(-group, with) == nil || reached
+		}
+		return reached
+	}
+	signal(syscall.SIGTERM)
+	for deadline := time.Now().Add(grace); time.Now().Before(deadline) && signal(0); {
 		time.Sleep(pause)
 	}
-	_ = syscall.Kill(group, syscall.SIGKILL)
+	signal(syscall.SIGKILL)
 	<-p.Ended
 }

@@ -48,8 +48,11 @@ hook.fill = (selector, value) => {
   } else if (element.matches("input, textarea, select")) {
     const option = [...(element.options ?? [])].find((each) => [each.value, each.label].includes(String(value)));
     if (element.options && !option) return { obstacle: "it has no such option" };
+    if (option?.matches(":disabled")) return { obstacle: "that option is disabled" };
+    if (element.maxLength >= 0 && String(value).length > element.maxLength) return { obstacle: `it takes at most ${element.maxLength} characters` };
     // React watches the element's own setter, and would take this for a change that it made itself.
     Object.getOwnPropertyDescriptor(Object.getPrototypeOf(element), "value").set.call(element, option?.value ?? value);
+    if (!option && element.value === "" && String(value).trim() !== "") return { obstacle: `a field of type ${element.type} does not take that` };
   } else {
     return { obstacle: "it is no field" };
   }
