@@ -86,11 +86,12 @@ func (a *app) save(command *cli.Command, log *runs.Log, run runs.Run) error {
 func (a *app) serveWorkbench(ctx context.Context, command *cli.Command) error {
 	opts := workbench.Options{Loader: a.loader(ctx, command), Against: command.String("against"), Case: command.String("case"), Agent: cmp.Or(command.String("agent"), "browser")}
 	chosen, err := chosenSuite(command, command.String("contract"))
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if chosen.Contract == "" {
+	case chosen.Contract == "":
 		return usage(command, "the workbench needs --contract")
-	} else if command.IsSet("url") {
+	case command.IsSet("url"):
 		return usage(command, "--url goes with --mcp")
 	}
 	opts.Spec = chosen.Spec

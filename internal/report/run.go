@@ -65,11 +65,12 @@ func (d *Doc) steps(ledger suite.Ledger) {
 	for i := range ledger {
 		e := &ledger[i]
 		d.out.item(0, plain, fmt.Sprintf("Step %d, %s: %s %s", e.Number, e.Actor(), e.Name(), clipped(e.Args)))
-		if e.Error != nil {
+		switch {
+		case e.Error != nil:
 			d.out.item(1, bad, fmt.Sprintf("error: %v. %s", e.Error, e.Error.Recovery))
-		} else if e.Pending {
+		case e.Pending:
 			d.out.item(1, warn, "the form was filled, and never submitted")
-		} else if e.Result != nil {
+		case e.Result != nil:
 			d.out.item(1, faint, "result: "+clipped(e.Result))
 		}
 		changes := value.Diff(e.Before.State, e.After.State)

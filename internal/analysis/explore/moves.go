@@ -26,7 +26,7 @@ func (x *Explorer) MovesAfter(s Scenario) (moves []Step) {
 	moves = candidates[:min(len(candidates), mostMoves)]
 	for _, declared := range r.Offered {
 		t := x.Tool(declared.Name)
-		if len(t.Benches) == 0 || !t.Navigates() && !(t.Moves && t.Reads()) {
+		if onlyMoves := t.Navigates() || t.Moves && t.Reads(); len(t.Benches) == 0 || !onlyMoves {
 			continue
 		}
 		for _, trial := range t.Benches[0].Trials {

@@ -39,13 +39,14 @@ func (in Inventor) Values(s *Slot) (values []*value.Value) {
 	}
 	likely, possible := in.seen(s)
 	hinted := s.hinted()
-	if s.IsID() || s.IsQuery() {
+	switch {
+	case s.IsID() || s.IsQuery():
 		add(slices.Concat(likely[:min(len(likely), 8)], hinted, possible[:min(len(possible), 8)], in.Plain(s))...)
-	} else if s.IsFreeText() || s.IsNumber() || s.IsDate() {
+	case s.IsFreeText() || s.IsNumber() || s.IsDate():
 		plain := in.Plain(s)
 		first := min(len(plain), 2)
 		add(slices.Concat(plain[:first], likely[:min(len(likely), 4)], hinted, plain[first:], possible)...)
-	} else {
+	default:
 		add(slices.Concat(hinted[:min(len(hinted), 2)], likely[:min(len(likely), 4)], in.Plain(s), hinted, possible)...)
 	}
 	if example, answer := solve.Example(s.tool.Rules(), s.node); answer == solve.Found && len(values) < 2 {

@@ -24,11 +24,12 @@ func Routes(ctx context.Context, on target.Visit, settings *config.Site, tools *
 		}
 		visited = append(visited, route)
 		err := on.Start(ctx, target.Start{Route: route})
-		if errors.Is(err, target.ErrNoPage) && !slices.Contains(settings.Routes, route) {
+		switch {
+		case errors.Is(err, target.ErrNoPage) && !slices.Contains(settings.Routes, route):
 			missing = append(missing, route)
-		} else if err != nil {
+		case err != nil:
 			return nil, err
-		} else if !contract.RouteFits(route, on.Route()) && slices.Contains(routesOf(tools), route) {
+		case !contract.RouteFits(route, on.Route()) && slices.Contains(routesOf(tools), route):
 			missing = append(missing, route)
 		}
 	}

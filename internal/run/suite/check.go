@@ -34,11 +34,11 @@ func (c *Case) check() error {
 		}
 	}
 	for _, step := range slices.Concat(c.Setup, c.Case.Script) {
-		if step.IsByHand() {
-			continue
-		} else if step.Person != "" {
+		switch {
+		case step.IsByHand():
+		case step.Person != "":
 			k.action(step.Node.Get("person"), step.Args)
-		} else {
+		default:
 			k.call(step.Node, step.Tool, step.Effect, step.Args, false)
 		}
 	}

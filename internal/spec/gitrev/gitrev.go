@@ -178,11 +178,12 @@ func (s *Store) Has(name string) bool {
 // ReadDir implements source.Store.
 func (s *Store) ReadDir(name string) ([]fs.DirEntry, error) {
 	relative, inside := s.inside(name)
-	if !inside && !s.orDisk {
+	switch {
+	case !inside && !s.orDisk:
 		return nil, ErrOutside
-	} else if !inside {
+	case !inside:
 		return os.ReadDir(name)
-	} else if s.children[relative] == nil {
+	case s.children[relative] == nil:
 		return nil, fs.ErrNotExist
 	}
 	return slices.SortedFunc(slices.Values(s.children[relative]), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil

@@ -73,7 +73,7 @@ func (p *Page) invoke(ctx context.Context, step runs.Step) *invocation {
 
 // awaitFilling reports whether a form has been filled and waits for a person. Otherwise it has answered.
 func (p *Page) awaitFilling(ctx context.Context, call *invocation, filled int) (waits bool, err error) {
-	_, err = p.keepTrying(ctx, time.Second, func() (bool, error) {
+	err = p.keepTrying(ctx, time.Second, func() (bool, error) {
 		err := p.refresh(ctx)
 		return p.hasAnswered(call) || p.view.filled > filled, err
 	})

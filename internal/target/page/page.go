@@ -174,7 +174,7 @@ func (p *Page) patience() time.Duration {
 
 // Find implements target.Target.
 func (p *Page) Find(ctx context.Context, name string) (tool *contract.Tool, err error) {
-	_, err = p.keepTrying(ctx, p.patience(), func() (bool, error) {
+	err = p.keepTrying(ctx, p.patience(), func() (bool, error) {
 		i := slices.IndexFunc(p.offered, func(t *contract.Tool) bool { return t.Node.Get("name").Text() == name })
 		if i >= 0 {
 			tool = p.offered[i]
@@ -184,15 +184,15 @@ func (p *Page) Find(ctx context.Context, name string) (tool *contract.Tool, err 
 	return tool, err
 }
 
-// keepTrying tries something until it works, and reports whether it did within the limit.
-func (p *Page) keepTrying(ctx context.Context, limit time.Duration, try func() (bool, error)) (bool, error) {
+// keepTrying tries something until it works, or the limit has passed.
+func (p *Page) keepTrying(ctx context.Context, limit time.Duration, try func() (bool, error)) error {
 	for deadline := time.Now().Add(limit); ; {
 		if worked, err := try(); worked || err != nil || !time.Now().Before(deadline) {
-			return worked, err
+			return err
 		}
 		p.tab.await(ctx, waitBetweenLooks, func() bool { return false })
 		if err := p.refresh(ctx); err != nil {
-			return false, err
+			return err
 		}
 	}
 }

@@ -112,7 +112,7 @@ func (p *Page) claimDialog() (outcome runs.Outcome) {
 
 // reach tries one of the hook's actions until the element is there to take it, as a person would wait.
 func (p *Page) reach(ctx context.Context, action string, args ...*value.Value) (result *value.Value, obstacle string, err error) {
-	_, err = p.keepTrying(ctx, p.patience(), func() (bool, error) {
+	err = p.keepTrying(ctx, p.patience(), func() (bool, error) {
 		result, err = p.tab.top.ask(ctx, action, args...)
 		return result.Get("obstacle") == nil, err
 	})

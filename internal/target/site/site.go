@@ -54,9 +54,9 @@ func Open(ctx context.Context, settings *config.Site) (target.Site, error) {
 // notAnAddress repeats no part of what it is given that may be a password or a token.
 func notAnAddress(given string) error {
 	if strings.ContainsAny(given, "@?#") {
-		return errors.New("the address is no URL; start it with http://, https:// or mcp:")
+		return errors.New("the address is no URL; start it with http:// or https://, or with mcp: for a server")
 	}
-	return fmt.Errorf("%q is no URL; start it with http://, https:// or mcp:", given)
+	return fmt.Errorf("%q is no URL; start it with http:// or https://, or with mcp: for a server", given)
 }
 
 func open(ctx context.Context, settings *config.Site) (target.Site, error) {
