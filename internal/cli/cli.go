@@ -10,11 +10,13 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 
+	"toolpact/internal/data/secret"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/lint"
@@ -39,6 +41,8 @@ type app struct {
 	stdout, stderr io.Writer
 	// disk is where inputs are read from, so that no output replaces one.
 	disk source.Tracked
+	// signIn holds the secrets of the sites opened so far.
+	signIn atomic.Pointer[secret.Set]
 
 	tidy tidier
 }
@@ -83,7 +87,16 @@ func withoutCredentials(line string, args []string) string {
 
 // tell writes a line for the person at the terminal.
 func (a *app) tell(format string, args ...any) {
-	_, _ = fmt.Fprintln(a.stderr, text.Printable(fmt.Sprintf(format, args...))) // there is nowhere left to report to
+	line := a.secrets().Mask(fmt.Sprintf(format, args...))
+	_, _ = fmt.Fprintln(a.stderr, text.Printable(line)) // there is nowhere left to report to
+}
+
+// secrets returns what no output may repeat.
+func (a *app) secrets() secret.Set {
+	if known := a.signIn.Load(); known != nil {
+		return *known
+	}
+	return nil
 }
 
 func (a *app) root() *cli.Command {

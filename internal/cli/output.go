@@ -62,6 +62,9 @@ func (a *app) write(command *cli.Command, fill func(io.Writer) error) error {
 	if err := a.spareOutput(command); err != nil {
 		return err
 	}
+	if command.Name != "capture" && command.Name != "export" { // a contract must say what the site declares
+		fill = a.secrets().Masking(fill)
+	}
 	if path := outputPath(command); path != "" {
 		return atomicfile.Write(path, fill)
 	}

@@ -96,7 +96,7 @@ func (a *app) saveCases(command *cli.Command, result *finding.Report) error {
 		a.tell("no finding has steps, so %s was not written", path)
 		return nil
 	}
-	err := atomicfile.WriteString(path, source.YAML(written, ""))
+	err := atomicfile.WriteString(path, source.YAML(a.secrets().Value(written), ""))
 	if err == nil {
 		a.tell("wrote %s", path)
 	}

@@ -101,7 +101,9 @@ func (a *app) record(ctx context.Context, command *cli.Command) error {
 func (a *app) answeringSite(ctx context.Context, command *cli.Command, chosen *config.Suite, s *suite.Suite) (target.Site, error) {
 	switch {
 	case chosen.Site != nil && (s.Domain == nil || command.IsSet("url")):
-		return a.openSite(ctx, chosen.Site)
+		opened, err := a.openSite(ctx, chosen.Site)
+		s.SignIn = a.secrets()
+		return opened, err
 	case s.Contract == nil:
 		return nil, usage(command, "the agent needs tools; give --contract or --url")
 	}

@@ -85,6 +85,7 @@ func (a *app) openSite(ctx context.Context, settings *config.Site) (target.Site,
 	if settings.StorageState != "" {
 		a.disk.Note(settings.StorageState)
 	}
+	a.signIn.Store(new(slices.Concat(a.secrets(), site.Secrets(settings))))
 	opened, err := site.Open(ctx, settings)
 	if err != nil {
 		return nil, err

@@ -174,7 +174,7 @@ func (c *Case) Witness(ctx context.Context, session *executor.Session, run *runs
 		return err
 	}
 	secrets := c.Concealer(session)
-	run.Ending = &runs.Ending{Route: end.Route, Tools: end.tools}
+	run.Ending = &runs.Ending{Route: secrets.Text(end.Route), Tools: end.tools}
 	if c.Page != nil {
 		run.Page = secrets.Value(end.Page)
 	}

@@ -60,7 +60,7 @@ func (c *Case) findSecrets() (known secret.Set) {
 // Conceal returns a message without the secrets that the case spells out.
 func (c *Case) Conceal(message string) string { return c.secrets.Text(message) }
 
-// Concealer takes the secrets out of one run: the case's, and those that its steps pass.
+// Concealer takes the secrets out of one run: the case's, the site's, and those that its steps pass.
 type Concealer struct {
 	secret.Set
 	c       *Case
@@ -75,6 +75,11 @@ type Concealer struct {
 // Concealer returns one for a run. The session, which may be nil, knows the schemas of a live site.
 func (c *Case) Concealer(session *executor.Session) *Concealer {
 	k := &Concealer{Set: slices.Clip(c.secrets), c: c, session: session, tools: map[string]*contract.Tool{}}
+	for _, given := range c.suite.SignIn {
+		if !mentions(c.Node, given.Str()) { // or a replay could not meet the case
+			k.Set = k.Add(given)
+		}
+	}
 	k.meet(c.suite.secretive)
 	if session != nil {
 		k.CatchUp()

@@ -28,6 +28,8 @@ type Suite struct {
 	Initial domain.World
 	// ToolsDigest identifies what an agent is shown today. It is "" without a contract.
 	ToolsDigest func() string
+	// SignIn holds the secrets that a site was given, to keep them out of recordings.
+	SignIn secret.Set
 
 	// live is set where a site can show what the cases ask.
 	live      bool

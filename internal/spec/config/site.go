@@ -114,6 +114,17 @@ func (s *Site) HeaderValues() (headers map[string]string, err error) {
 	return headers, err
 }
 
+// HeaderVariables returns, by their names, the environment's values that the headers take.
+func (s *Site) HeaderVariables() map[string]string {
+	given := map[string]string{}
+	for _, written := range s.Headers {
+		for _, match := range variable.FindAllStringSubmatch(written, -1) {
+			given[match[1]] = strings.TrimSpace(os.Getenv(match[1]))
+		}
+	}
+	return given
+}
+
 func readSite(node *value.Value, problems *source.Problems) *Site {
 	if node == nil {
 		return nil
