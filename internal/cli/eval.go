@@ -71,6 +71,7 @@ func (a *app) eval(ctx context.Context, command *cli.Command) error {
 			return err
 		}
 		opts.Script = func(c *suite.Case) (*suite.Result, error) { return c.PlayOn(ctx, visit) }
+		opts.MustPlay = true
 	case s.Contract == nil:
 		return usage(command, "there is nothing to grade or to play the scripts on; give --runs, --contract or --url")
 	default:

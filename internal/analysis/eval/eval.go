@@ -29,6 +29,8 @@ type Options struct {
 	Only []string
 	// CheckedElsewhere lets a suite pass of which nothing can be played here.
 	CheckedElsewhere bool
+	// MustPlay fails a mustPass case whose script is not played.
+	MustPlay bool
 	// Accepted are the intended breaks.
 	Accepted Breaks
 	Detail   Detail
@@ -99,11 +101,15 @@ func Run(ctx context.Context, s *suite.Suite, opts Options) (*Report, error) {
 	}
 
 	var problems []error
+	var unplayed reasons
 	if opts.Script != nil {
 		for _, c := range s.Cases {
 			g, err := finish(opts.Script(c))
 			problems = append(problems, err)
 			collect(g)
+			if opts.MustPlay && c.MustPass && g.Result != nil && g.Unplayed != "" {
+				unplayed.add("%s must pass, and is not played: %s", c.ID, g.Unplayed)
+			}
 			if ctx.Err() != nil {
 				break
 			}
@@ -135,7 +141,7 @@ func Run(ctx context.Context, s *suite.Suite, opts Options) (*Report, error) {
 		return nil, fmt.Errorf("no run of %s in %s", text.List(opts.Only), text.List(opts.Runs))
 	}
 	report.Summary = report.Sources[0]
-	report.Reasons = judge(opts.Gate, report)
+	report.Reasons = append(judge(opts.Gate, report), unplayed...)
 	if s := report.Summary; s.Unplayed > 0 && s.Runs+s.Playable+s.Unplayable == 0 && !opts.CheckedElsewhere {
 		report.Reasons = append(report.Reasons, "nothing was checked: no case has a script that can be played here; add one, or record runs")
 	}

@@ -125,13 +125,19 @@ func (c *Case) located(err error) error {
 	return c.File.Problem(at.Pos(), "%s: %v", c.ID, err)
 }
 
+const needsDomain = "it starts from a state that only a domain can take"
+
+// errNowhere fails a case that neither the site nor a domain can play.
+var errNowhere = errors.New(`it can be played nowhere: a site cannot start from "state", and no domain can show what the case expects; ` +
+	`reach that state with "setup"`)
+
 // whyUnplayed says why the script cannot be played on such a target, or "".
 func (c *Case) whyUnplayed(senses target.Senses) string {
 	switch {
 	case !c.HasScript() && (!senses.Page || c.Page == nil && c.Route == nil && c.Tools == nil):
 		return "it has no script, and expects no call"
 	case senses.Live && c.State != nil:
-		return "it starts from a state that only a domain can take"
+		return needsDomain
 	case !senses.Live && c.suite.Domain == nil && c.passesResults():
 		return "it passes on results that only a site can give"
 	}
@@ -157,7 +163,9 @@ func (c *Case) PlayOn(ctx context.Context, on target.Target) (*Result, error) {
 		return nil, err
 	}
 	run := &runs.Run{ID: "script", Case: c.ID, Source: runs.Script}
-	if why := c.whyUnplayed(on.Senses()); why != "" {
+	if why := c.whyUnplayed(on.Senses()); why == needsDomain && c.suite.Domain == nil {
+		return c.unplayable(run, errNowhere), nil
+	} else if why != "" {
 		return &Result{ID: run.ID, Case: c.ID, Source: run.Source, Passed: true, Unplayed: why}, nil
 	}
 	p, err := c.begin(ctx, on)
@@ -178,6 +186,9 @@ func (c *Case) PlayOn(ctx context.Context, on target.Target) (*Result, error) {
 	if c.ScriptOnly || c.suite.Domain == nil && !on.Senses().Live {
 		r.Score, r.Dimensions, r.Passed, r.Problem, r.Skipped = nil, grade.ByDimension[grade.Mark]{}, true, "", nil
 	} else if r.Problem == nothingChecked && !on.Senses().Live && c.suite.live {
+		if c.State != nil {
+			return c.unplayable(run, errNowhere), nil
+		}
 		return &Result{ID: run.ID, Case: c.ID, Source: run.Source, Passed: true, Unplayed: "only the site can show what it expects"}, nil
 	}
 	script := stepsOf(plan)
