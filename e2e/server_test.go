@@ -83,3 +83,20 @@ func TestServeStandsBetweenAnAgentAndASite(t *testing.T) {
 		})
 	}
 }
+
+func TestAnOutputSchemaNeedsStructuredContent(t *testing.T) {
+	s := mcp.NewServer(&mcp.Implementation{Name: "counter"}, nil)
+	object := value.MustParse(`{"type":"object"}`)
+	said := []mcp.Content{&mcp.TextContent{Text: `{"count":1}`}}
+	for name, result := range map[string]*mcp.CallToolResult{
+		"structured": {Content: said, StructuredContent: map[string]int{"count": 1}}, "plain": {Content: said}, "broken": {Content: said, IsError: true},
+	} {
+		tool := &mcp.Tool{Name: name, InputSchema: object, OutputSchema: object}
+		s.AddTool(tool, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) { return result, nil })
+	}
+	web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s }, nil))
+	t.Cleanup(web.Close)
+	cases := tempFile(t, "cases.yaml", `cases: [{id: all, expect: {calls: [{tool: structured}, {tool: plain}, {tool: broken}]}}]`)
+	steps := report(t, 1, "eval", "--url", "mcp:"+web.URL, "--cases", cases).At("runs", "0", "steps").Items()
+	same(t, "codes", column(steps, "error", "code"), "null INVALID_OUTPUT TOOL_ERROR")
+}

@@ -148,7 +148,7 @@ func (v *Visit) Take(ctx context.Context, request target.Request) (target.Reply,
 	case ctx.Err() != nil:
 		return target.Reply{}, ctx.Err()
 	case err == nil:
-		outcome = v.read(result)
+		outcome = v.read(request.Tool, result)
 	case v.stuck:
 		outcome = runs.Failure(domain.Refuse(runs.Timeout, "Check the server, then try again.", "the tool did not answer in %v", limit))
 	case errors.Is(err, errDied):
@@ -163,11 +163,16 @@ func (v *Visit) Take(ctx context.Context, request target.Request) (target.Reply,
 	return target.Reply{Outcome: outcome}, v.list(ctx)
 }
 
-func (v *Visit) read(result *value.Value) runs.Outcome {
+func (v *Visit) read(tool string, result *value.Value) runs.Outcome {
 	if result.Get("resultType").Str() == "input_required" {
 		return answer.Failed("the tool asks the client for input, which toolpact cannot give")
 	}
 	outcome := answer.Read(result.Without("_meta", "resultType"), v.site.settings.Fails())
+	hasSchema := slices.ContainsFunc(v.offered, func(t *contract.Tool) bool { return t.Name == tool && t.Output != nil })
+	if hasSchema && outcome.Error == nil && result.Get("structuredContent") == nil {
+		return runs.Failure(domain.Refuse(runs.InvalidOutput, "Tell the person that the server is at fault.",
+			"the tool has an output schema, and its answer has no structuredContent"))
+	}
 	if blocks := result.Get("content"); blocks.Len() == 1 && blocks.Index(0).Get("text") == nil {
 		outcome.Content = blocks // such as an image beside the structured content
 	}
