@@ -51,3 +51,17 @@ tools:
 	surface, _ := toolpact(t, 0, "surface", contract)
 	same(t, "surface shows routes", strings.Contains(surface, "/hotel/:id/rooms"), true)
 }
+
+func TestAFormHasNoResultUntilItIsSubmitted(t *testing.T) {
+	p := newProject(t, map[string]string{
+		"index.html": bookingForm("") + "<script>" + registers("echo", "execute: (args) => args") + "</script>",
+		"cases.yaml": `cases:
+  - id: book
+    script: [{tool: book_table, args: {time: "18:30"}, as: booked}, {click: button}, {tool: echo, args: {said: {$from: booked}}}]
+    expect: {calls: [{tool: book_table}, {tool: echo}]}`,
+	})
+	play := "eval --cases cases.yaml --url " + p.serve()
+	p.run(0, play)
+	p.edit("cases.yaml", "{click: button}, ", "")
+	p.run(1, play, "booked has no result yet")
+}

@@ -20,7 +20,8 @@ import (
 // player takes planned steps, and passes named results on from one to the next.
 type player struct {
 	*executor.Session
-	c       *Case
+	c *Case
+	// results holds nil for a form that is yet to be submitted.
 	results map[string]*value.Value
 }
 
@@ -42,7 +43,9 @@ func (p *player) play(ctx context.Context, plan []planned) error {
 			return err
 		}
 		for j := range i + 1 { // a form's result comes with a later step
-			if name := plan[j].as; name != "" {
+			if name := plan[j].as; name != "" && p.Ledger[j].Pending {
+				p.results[name] = nil
+			} else if name != "" {
 				p.results[name] = p.Ledger[j].Answer()
 			}
 		}
@@ -60,6 +63,11 @@ func (p *player) argsOf(ctx context.Context, step planned) (args *value.Value, e
 		}
 	}
 	args = cases.Substitute(step.Args, func(reference *value.Value) *value.Value {
+		name, _ := cases.ParseReference(reference)
+		if result, isNamed := p.results[name]; isNamed && result == nil {
+			err = fmt.Errorf("%w: %s has no result yet, as its form has not been submitted", errUnresolved, name)
+			return nil
+		}
 		found, missing := cases.Follow(reference, p.results)
 		if missing != nil {
 			err = fmt.Errorf("%w: %w", errUnresolved, missing)
