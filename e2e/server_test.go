@@ -100,3 +100,15 @@ func TestAnOutputSchemaNeedsStructuredContent(t *testing.T) {
 	steps := report(t, 1, "eval", "--url", "mcp:"+web.URL, "--cases", cases).At("runs", "0", "steps").Items()
 	same(t, "codes", column(steps, "error", "code"), "null INVALID_OUTPUT TOOL_ERROR")
 }
+
+func TestOtherCasesArePlayedOnTheOnlySuitesSite(t *testing.T) {
+	address := gallery(t)
+	p := newProject(t, map[string]string{
+		"toolpact.yaml": `suites: [{id: gallery, contract: contract.yaml, site: {url: "` + address + `"}}]`,
+		"contract.yaml": `{toolpact: 1, tools: [{name: show_picture, description: Shows it.}]}`,
+		"other.yaml":    showPicture,
+	})
+	p.run(0, "eval --cases other.yaml", "1 of 1 script run")
+	p.edit("contract.yaml", "show_picture", "hide_picture")
+	p.run(0, "eval --cases other.yaml --url "+address)
+}

@@ -32,7 +32,7 @@ func casesFlag(required bool) cli.Flag {
 }
 
 func suiteFlag() cli.Flag {
-	return &cli.StringFlag{Name: "suite", Usage: "take what other flags leave out from the suite `ID` of toolpact.yaml (default: its only one)"}
+	return &cli.StringFlag{Name: "suite", Usage: "take what other flags leave out from the suite `ID` of toolpact.yaml (default: that of the contract, else the only one, unless --domain, or --cases with an address or --runs, is given)"}
 }
 
 func offlineFlag() cli.Flag {
@@ -67,7 +67,7 @@ func specOf(command *cli.Command, contract string) load.Spec {
 }
 
 // listedSuite returns the suite of toolpact.yaml that a command means: that of --suite, else of
-// the contract, else, where no flag names a file, the only one. With none, it has the project's own settings.
+// the contract, else, unless the flags stand alone, the only one. With none, it has the project's own settings.
 func listedSuite(command *cli.Command, contract string) (*config.Suite, error) {
 	settings, err := project(command)
 	if err != nil {
@@ -82,7 +82,7 @@ func listedSuite(command *cli.Command, contract string) (*config.Suite, error) {
 		return nil, fmt.Errorf("there is no suite %q; %s", id, text.Suggest(id, ids))
 	case id != "":
 		return settings.Suite(id), nil
-	case contract != "" || command.IsSet("cases") || command.IsSet("domain") || ids == nil:
+	case contract != "" || standsAlone(command) || ids == nil:
 		return settings.SuiteOf(contract), nil
 	case len(ids) > 1:
 		return nil, usage(command, "give --suite one of %s", text.List(ids))
@@ -90,8 +90,14 @@ func listedSuite(command *cli.Command, contract string) (*config.Suite, error) {
 	return settings.Suites[0], nil
 }
 
+// standsAlone reports whether a command that names no contract needs none from a suite.
+func standsAlone(command *cli.Command) bool {
+	hasAnswers := command.IsSet("url") || command.IsSet("runs") || command.Args().Present()
+	return command.IsSet("domain") || command.IsSet("cases") && hasAnswers
+}
+
 // chosenSuite returns the listed suite with the flags laid over it. It keeps its site only
-// where that is asked for: by --url, or by naming no contract. Flags that name files work offline.
+// where that is asked for: by --url, or by naming no contract. A named contract works offline.
 func chosenSuite(command *cli.Command, contract string) (*config.Suite, error) {
 	listed, err := listedSuite(command, contract)
 	if err != nil {
