@@ -35,6 +35,7 @@ func TestGate(t *testing.T) {
 		'i': "steps: [{tool: add, error: {code: UNKNOWN_TOOL}}]" + digests(0, "old"),
 		'w': "steps: [{tool: add, result: {}}]",
 		'W': "steps: [{tool: add}]",
+		'r': "steps: [{tool: put, args: {n: 9}, result: {}}]" + digests(0, "old"),
 		'd': "steps: [{tool: crash}]",
 		'S': "source: script, steps: []",
 	}
@@ -76,6 +77,8 @@ func TestGate(t *testing.T) {
 		{runs: "Pb", accepted: renamed},
 		{runs: "Pb", accepted: []config.Acceptance{{Tool: "add", Kind: "hint-weakened"}, {Tool: "put", Kind: "tool-renamed"}}, want: "1 of 2"},
 		{runs: "b", accepted: renamed, want: "no recorded run counts"},
+		{runs: "Pr", accepted: []config.Acceptance{{Tool: "put", Kind: "call-refused"}}},
+		{runs: "Pr", accepted: []config.Acceptance{{Tool: "put", Kind: "schema-narrowed"}}, want: "1 of 2"},
 		{runs: "PB", accepted: renamed, want: "1 of 2 agent runs failed"},
 		{runs: "Pi", accepted: renamed, want: "1 of 2 agent runs failed"},
 		{runs: "PsV", gate: fresh},

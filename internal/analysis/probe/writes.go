@@ -120,7 +120,11 @@ func neverChanges(p *prober, t *explore.Tool, done []*explore.Trial) bool {
 }
 
 // namesARecord reports whether a trial's call is about something that the site showed before it.
-func namesARecord(trial *explore.Trial) bool { return isShown(trial.Step().Args, trial.Before) }
+// Of a list of whole records that cannot be told, as the values may each be shown and never together.
+func namesARecord(trial *explore.Trial) bool {
+	const listOfNames = 2
+	return trial.Step().Args.Depth() <= listOfNames && isShown(trial.Step().Args, trial.Before)
+}
 
 func isShown(args *value.Value, picture *explore.Picture) (shown bool) {
 	value.WalkScalars(args, func(_ value.Path, given *value.Value) { shown = shown || picture.Holds(given) })

@@ -92,6 +92,9 @@ func Load(store source.Store, path string) (*Project, error) {
 		s.Lint = c.Lint.With(node.Get("lint"), problems)
 		s.Site = readSite(node.Get("site"), problems)
 		s.Live = s.Site != nil
+		if s.Live && s.Lint.Targets == nil && source.IsServer(s.Site.Address) {
+			s.Lint.Targets = []lint.Target{lint.MCP}
+		}
 		if s.ID != "" && c.Suite(s.ID) != nil {
 			problems.Add(node.Get("id").Pos(), "the id %q is taken by an earlier suite", s.ID)
 		}
