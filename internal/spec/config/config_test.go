@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"toolpact/internal/run/suite/suitetest"
+	"toolpact/internal/run/suitetest"
 	"toolpact/internal/spec/config"
 )
 
