@@ -115,6 +115,23 @@ func TestWhatOnlyAPersonCanAllowIsUntestedAndNoCrash(t *testing.T) {
 	same(t, "why it is untested", strings.Contains(column(result.Get("tools").Items(), "untested"), "NotAllowedError"), true)
 }
 
+func TestProbeFindsATermThatASearchHasRecordsFor(t *testing.T) {
+	address, _ := exampleSite(t, `const teas = {"TEA-OOL": "Oolong", "TEA-ROO": "Rooibos"};
+tool("search_teas", {query: text}, ({query}) => Object.keys(teas).filter((sku) => query && teas[sku].includes(query)).map((sku) => ({sku})), {readOnly: true});
+tool("get_totals", {}, () => ({net_cents: 0, basket_cents: 0}), {readOnly: true});
+tool("add_to_basket", {sku: text}, ({sku}) => teas[sku] ? show(sku) : {error: "Unknown sku " + sku + ". Use search_teas."});
+show("a menu, a menu"); document.body.append("Oolong")`)
+	result := probed(t, address)
+	same(t, "the untested tools", strings.Contains(result.Get("tools").String(), "untested"), false)
+	same(t, "the findings", column(result.Get("findings").Items(), "message"), "")
+}
+
+func TestProbeFindsAWriteThatAnswersTheSameForEachNumber(t *testing.T) {
+	address, _ := exampleSite(t, `let typed = 3; form("halve", (event) => event.respondWith(Promise.resolve(show(typed / 2))));
+Object.assign(document.forms[0].who, {type: "number", min: 10, max: 90})`)
+	same(t, "the finding", column(probed(t, address).Get("findings").Items(), "rule"), "param-ignored")
+}
+
 func TestTheSameSeedGivesTheSameReport(t *testing.T) {
 	address, _ := exampleSite(t, `tool("get_fee", {nights: count, who: text}, ({nights, who}) => who + " " + (nights > 8 ? NaN : nights), {readOnly: true})`)
 	first := probed(t, address, "--seed", "3")

@@ -197,7 +197,8 @@ func (b *workbench) try(v invent.Variation) *Trial {
 		b.x.queue = append(b.x.queue, trial.Scenario)
 	}
 	// A forbidden value that was taken may have spoilt the state.
-	if r.Offers(b.Tool.Name) == nil || step.Succeeded() && !v.IsValid() && !b.Tool.Reads() || b.Tool.Moves && r.Situation() != b.place {
+	isSpoilt := step.Succeeded() && !v.IsValid() || b.Tool.Moves && r.Situation() != b.place
+	if r.Offers(b.Tool.Name) == nil || isSpoilt && !b.Tool.Reads() {
 		b.run = nil
 	}
 	return trial

@@ -65,6 +65,8 @@ type Explorer struct {
 	ways []Scenario
 	// followed counts the times that links to each route were taken.
 	followed map[string]int
+	// ids holds the values that were passed as ids.
+	ids map[string]bool
 }
 
 // Refusal is a tool that the browser did not register, with the way to see that.
@@ -85,6 +87,10 @@ type Tool struct {
 	Moves bool
 
 	refusals map[string]int
+	foraged  bool
+	// leadsTo holds the route that each of its fixed values has led to.
+	leadsTo map[int]string
+	slots   []*invent.Slot
 	// first ends with its first call that succeeded, and richest is where it was on offer after the most writes.
 	first, richest *Scenario
 }
@@ -94,7 +100,7 @@ func New(ctx context.Context, visit target.Visit, opts Options) *Explorer {
 	opts.Budget = cmp.Or(opts.Budget, defaultBudget)
 	x := &Explorer{
 		Options: opts, Blocked: map[string]bool{}, ctx: ctx, visit: visit,
-		byName: map[string]*Tool{}, common: &invent.Known{}, noise: map[string]bool{}, followed: map[string]int{},
+		byName: map[string]*Tool{}, common: &invent.Known{}, noise: map[string]bool{}, followed: map[string]int{}, ids: map[string]bool{},
 	}
 	if page, ok := visit.(target.Inspector); ok {
 		x.Page, x.err = page, page.Guard(ctx, true)
@@ -149,7 +155,7 @@ func (x *Explorer) Explore() {
 func (x *Explorer) note(offered []*contract.Tool) {
 	for _, t := range offered {
 		if x.byName[t.Name] == nil {
-			x.byName[t.Name] = &Tool{Tool: t, refusals: map[string]int{}}
+			x.byName[t.Name] = &Tool{Tool: t, slots: invent.Slots(t), refusals: map[string]int{}, leadsTo: map[int]string{}}
 			x.Tools = append(x.Tools, x.byName[t.Name])
 		}
 	}

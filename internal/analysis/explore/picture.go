@@ -129,8 +129,17 @@ func (r *Run) Read(reads []Step) *Picture {
 }
 
 // Before pictures the site just before a call: the page as the reads leave it, since a read may show what it finds.
+// A read that has just been made is not made again.
 func (r *Run) Before(reads []Step) *Picture {
-	answers := r.Read(reads)
+	answers := NewPicture()
+	for _, read := range reads {
+		args := r.Rename(read.Args)
+		if i := slices.IndexFunc(r.answered, func(s Step) bool { return s.Tool == read.Tool && value.Equal(s.Args, args) }); i >= 0 {
+			answers.AddAnswer(r.answered[i])
+		} else {
+			r.read([]Step{read}, answers)
+		}
+	}
 	p := r.Look(nil)
 	maps.Copy(p.spots, answers.spots)
 	p.reads = answers.reads
@@ -166,10 +175,10 @@ const mostReads = 12
 // Focused adds to some reads the ones that ask about the records that a call names.
 func (x *Explorer) Focused(reads []Step, on Step) []Step {
 	all := slices.Clip(reads)
-	for _, given := range invent.Slots(x.Tool(on.Tool).Tool) {
+	for _, given := range x.Tool(on.Tool).slots {
 		id := on.Args.At(given.Path...)
 		for _, read := range reads {
-			for _, s := range invent.Slots(x.Tool(read.Tool).Tool) {
+			for _, s := range x.Tool(read.Tool).slots {
 				if id == nil || read.Args.At(s.Path...) == nil || !s.IsLike(given) || !s.Fits(id) {
 					continue
 				}

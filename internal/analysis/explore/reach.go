@@ -13,15 +13,6 @@ import (
 	"toolpact/internal/target"
 )
 
-// Situation is a route with a set of tools.
-type Situation struct {
-	Name, Route string
-	// Way is the first scenario that was found to lead to it.
-	Way Scenario
-	// visits holds, for each time that it was explored, the writes that had been made on the way.
-	visits []string
-}
-
 const (
 	// A situation is explored again after other writes, in which a tool that was refused may work.
 	mostVisits = 4
@@ -35,20 +26,13 @@ func (x *Explorer) reach() {
 	for len(x.queue) > 0 && !x.IsSpent() {
 		way := x.queue[0]
 		x.queue = x.queue[1:]
-		if n := len(way.Steps); n > 0 && way.Last().Offered != nil && !x.isWorthAVisit(situationOf(way.Last().Route, way.Last().Offered), way) {
+		if n := len(way.Steps); n > 0 && way.Last().Offered != nil && !x.isWorthAVisit(x.situationOf(way.Last().Route, way.Last().Offered), way) {
 			continue
 		}
 		if r := x.Play(way); !r.Broken && x.isWorthAVisit(r.Situation(), r.Scenario) {
 			x.explore(r)
 		}
 	}
-}
-
-func (x *Explorer) situation(name string) *Situation {
-	if i := slices.IndexFunc(x.Situations, func(s *Situation) bool { return s.Name == name }); i >= 0 {
-		return x.Situations[i]
-	}
-	return nil
 }
 
 // writesIn names the tools that have changed something in a scenario.
@@ -81,7 +65,7 @@ func (x *Explorer) explore(r *Run) {
 	here := x.situation(r.Situation())
 	isFirst := here == nil
 	if isFirst {
-		here = &Situation{Name: r.Situation(), Route: contract.Generalised(r.At), Way: r.Scenario}
+		here = &Situation{Name: r.Situation(), Route: x.generalised(r.At), Way: r.Scenario}
 		x.Situations = append(x.Situations, here)
 	}
 	here.visits = append(here.visits, strings.Join(x.writesIn(r.Scenario), " "))
@@ -103,6 +87,7 @@ func (x *Explorer) explore(r *Run) {
 	byNeed := func(a, b *Tool) int { return idsNeeded(a) - idsNeeded(b) }
 	slices.SortStableFunc(reads, byNeed)
 	slices.SortStableFunc(writes, byNeed)
+	slices.SortStableFunc(movers, byNeed)
 	v.noteRichest()
 	v.readPage()
 	v.callEach(reads, 0)
@@ -129,10 +114,6 @@ func (x *Explorer) explore(r *Run) {
 			v.call(t, 0, false)
 		}
 	}
-}
-
-func idsNeeded(t *Tool) int {
-	return len(slices.DeleteFunc(invent.Slots(t.Tool), func(s *invent.Slot) bool { return s.Optional || !s.IsID() }))
 }
 
 // visit is the exploring of one situation.
@@ -196,6 +177,9 @@ func (v *visit) call(t *Tool, further int, keep bool) (stayed bool) {
 	if t.first != nil {
 		tries = 4
 	}
+	if t.first == nil && t.Reads() {
+		v.forage(t)
+	}
 	r := v.current()
 	if _, ok := r.Fit(t.Name, further, tries); !ok {
 		return false
@@ -203,6 +187,7 @@ func (v *visit) call(t *Tool, further int, keep bool) (stayed bool) {
 	if t.first == nil {
 		t.first = new(r.Scenario)
 	}
+	t.leadsTo[further] = v.x.generalised(r.At)
 	return v.after(r, keep)
 }
 
@@ -219,15 +204,19 @@ func (v *visit) after(r *Run, keep bool) (stayed bool) {
 	return stayed
 }
 
-// move calls each tool that leads away, with each of its fixed values.
+// move calls each tool that leads away, with one of its fixed values for each route that they lead to.
 func (v *visit) move(movers []*Tool) {
 	for _, t := range movers {
 		choices := 1
-		for _, s := range invent.Slots(t.Tool) {
+		for _, s := range t.slots {
 			choices = max(choices, min(len(s.Choices()), 8))
 		}
+		reached := map[string]bool{}
 		for further := range choices {
-			v.call(t, further, true)
+			if route, isKnown := t.leadsTo[further]; !isKnown || !reached[route] {
+				v.call(t, further, true)
+				reached[t.leadsTo[further]] = true
+			}
 		}
 	}
 }
@@ -235,9 +224,9 @@ func (v *visit) move(movers []*Tool) {
 // followLinks queues a click on one link to each route that is new, or has not been seen after a write.
 func (v *visit) followLinks() {
 	r := v.current()
-	isPristine, taken := len(v.x.writesIn(v.stay)) == 0, map[string]bool{contract.Generalised(r.At): true}
+	isPristine, taken := len(v.x.writesIn(v.stay)) == 0, map[string]bool{v.x.generalised(r.At): true}
 	for _, link := range r.Inspect().Links {
-		route := contract.Generalised(contract.RouteOf(link.URL))
+		route := v.x.generalised(contract.RouteOf(link.URL))
 		// Many links below one path are records, of which two will do.
 		family := path.Dir(route) + "/*"
 		isRecord := strings.Count(route, "/") > 1+strings.Count(route, "#")

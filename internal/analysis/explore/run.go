@@ -35,6 +35,8 @@ type Run struct {
 	renames renames
 	// pristine is set until a step may have changed something.
 	pristine bool
+	// answered holds the reads that have been made since anything else happened, the latest first.
+	answered []Step
 }
 
 // unbound checks steps against the site's own declarations alone.
@@ -126,11 +128,7 @@ func (r *Run) Offers(name string) *contract.Tool {
 }
 
 // Situation names the route and the tools on offer.
-func (r *Run) Situation() string { return situationOf(r.At, r.Offered) }
-
-func situationOf(route string, offered []*contract.Tool) string {
-	return contract.Generalised(route) + " " + strings.Join(target.Names(offered), " ")
-}
+func (r *Run) Situation() string { return r.x.situationOf(r.At, r.Offered) }
 
 // Inventor makes values from what this run has seen, and then from what any run sees at its start.
 func (r *Run) Inventor() invent.Inventor {
@@ -158,18 +156,23 @@ func (r *Run) Peek(planned Step) Step {
 		step.Outcome = runs.Failure(domain.Refuse(runs.ToolUnavailable, "", "%s is not on offer", step.Name()))
 		return step
 	}
-	before := r.Situation()
+	r.x.noteIDs(declared, step.Args)
+	before, route := r.Situation(), x.generalised(r.At)
 	r.perform(&step)
 	r.noteRefused(r.With(step))
 	r.renames.learn(planned.Answer(), step.Answer())
 	if step.Tool == "" {
+		r.answered = nil
 		return step
 	}
 	t := x.Tool(step.Tool)
 	isWrite := !t.Reads()
 	r.pristine = r.pristine && (!isWrite || t.Navigates() || !step.Succeeded())
-	t.Moves = t.Moves || step.Succeeded() && r.Situation() != before && (!isWrite || !strings.HasPrefix(before, contract.Generalised(r.At)+" "))
-	r.learn(func(k *invent.Known) { k.Learn(step.Tool, step.Outcome, isWrite) })
+	t.Moves = t.Moves || step.Succeeded() && r.Situation() != before && (!isWrite || x.generalised(r.At) != route)
+	if r.answered = slices.Insert(r.answered, 0, step); !x.surveys(t) {
+		r.answered = nil
+	}
+	r.learn(func(k *invent.Known) { k.Learn(step.Step, isWrite) })
 	t.count(&step)
 	if step.Code() == runs.Timeout {
 		t.Hangs = append(t.Hangs, r.With(step))
@@ -245,6 +248,7 @@ func (r *Run) Inspect() (seen target.Inspection) {
 // Pass lets some time go by on the page.
 func (r *Run) Pass(duration time.Duration) {
 	if r.x.Page != nil && !r.Broken && duration > 0 {
+		r.answered = nil
 		if r.Broken = r.x.Page.Pass(r.x.ctx, duration) != nil; !r.Broken {
 			r.look()
 		}
@@ -260,6 +264,7 @@ func (r *Run) Together(steps ...Step) []runs.Outcome {
 		}
 		calls = append(calls, runs.Step{Tool: step.Tool, Args: r.Rename(step.Args)})
 	}
+	r.answered = nil
 	outcomes, err := r.x.Page.Together(r.x.ctx, calls)
 	if r.Broken = err != nil; r.Broken {
 		return nil

@@ -12,6 +12,7 @@ import (
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/runs"
 	"toolpact/internal/target"
+	"toolpact/internal/target/answer"
 )
 
 // Origin is where a value was seen.
@@ -41,6 +42,8 @@ type clue struct {
 type Known struct {
 	clues []clue
 	seen  map[string]bool
+	// favourites holds, for some slots, values that were found to work well.
+	favourites map[string][]*value.Value
 }
 
 const (
@@ -50,7 +53,17 @@ const (
 )
 
 // Then returns what k knows, followed by what another does. It is not for learning.
-func (k *Known) Then(other *Known) *Known { return &Known{clues: slices.Concat(k.clues, other.clues)} }
+func (k *Known) Then(other *Known) *Known {
+	return &Known{clues: slices.Concat(k.clues, other.clues), favourites: other.favourites}
+}
+
+// Favour makes some values the first that a slot is given.
+func (k *Known) Favour(s *Slot, values []*value.Value) {
+	if k.favourites == nil {
+		k.favourites = map[string][]*value.Value{}
+	}
+	k.favourites[s.tool.Name+" "+s.Name()] = values
+}
 
 func (k *Known) add(c clue) {
 	id := c.key + "\x00" + strings.Join(c.words, " ") + "\x00" + c.value.String()
@@ -65,14 +78,17 @@ func (k *Known) add(c clue) {
 }
 
 // Learn notes the values in what a tool gave back, in JSON inside its text and in its prose too.
-func (k *Known) Learn(tool string, outcome runs.Outcome, isWrite bool) {
-	from := clue{tool: tool, made: isWrite && outcome.Error == nil, words: stems(tool)}
-	if outcome.Error != nil {
+func (k *Known) Learn(call runs.Step, isWrite bool) {
+	from := clue{tool: call.Tool, made: isWrite && call.Error == nil, words: stems(call.Tool)}
+	if call.Error != nil {
 		from.origin = InRefusal
-		k.prose(outcome.Error.Message+" "+outcome.Error.Recovery, from)
+		had := len(k.clues)
+		k.prose(call.Error.Message+" "+strings.TrimSuffix(call.Error.Recovery, answer.UsualRecovery), from)
+		// What a refusal repeats of the call is known not to work.
+		k.clues = append(k.clues[:had], slices.DeleteFunc(k.clues[had:], func(c clue) bool { return holds(call.Args, c.value) })...)
 	}
-	k.walk(outcome.Result, from)
-	for _, block := range outcome.Content.Items() {
+	k.walk(call.Result, from)
+	for _, block := range call.Content.Items() {
 		k.walk(block.Get("text"), from)
 	}
 }
@@ -81,7 +97,7 @@ func (k *Known) Learn(tool string, outcome runs.Outcome, isWrite bool) {
 func (k *Known) LearnPage(seen target.Inspection) {
 	k.walk(seen.IDs, clue{origin: OnPage})
 	for _, link := range seen.Links {
-		if segments := strings.Split(strings.TrimSuffix(contract.RouteOf(link.URL), "/"), "/"); len(segments) > 2 {
+		if segments := strings.FieldsFunc(contract.RouteOf(link.URL), func(r rune) bool { return strings.ContainsRune("/#!", r) }); len(segments) > 1 {
 			k.add(clue{value: value.Str(segments[len(segments)-1]), key: "id", words: stems(segments[len(segments)-2]), origin: OnPage})
 		}
 	}
@@ -97,7 +113,7 @@ func (k *Known) walk(v *value.Value, at clue) {
 	switch v.Kind() {
 	case value.Object:
 		for _, m := range v.Members() {
-			if LooksLikeID(m.Key) { // records by their ids
+			if LooksLikeID(m.Key) && (m.Value.Kind() == value.Object || !isSnakeCase(m.Key)) { // records by their ids
 				k.add(clue{value.Str(m.Key), "id", at.words, at.tool, at.origin, at.made})
 			}
 			inner := at
@@ -188,6 +204,11 @@ func LooksLikeID(word string) bool {
 	hasDigit := strings.ContainsAny(word, "0123456789")
 	isCode := len(word) >= 3 && word == strings.ToUpper(word) || strings.Contains(word, "_")
 	return idShape.MatchString(word) && !isDigits(word) && (hasDigit || isCode)
+}
+
+// isSnakeCase reports whether a word is such as programs name their fields and tools with.
+func isSnakeCase(word string) bool {
+	return strings.Contains(word, "_") && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz_") == ""
 }
 
 func isDigits(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }

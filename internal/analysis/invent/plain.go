@@ -42,6 +42,15 @@ var byName = []struct{ words, values string }{
 	{"uuid", "00000000-0000-4000-8000-000000000001|00000000-0000-4000-8000-000000000002"},
 }
 
+func textsFor(words []string) (texts []string) {
+	for _, kind := range byName {
+		if slices.ContainsFunc(strings.Fields(kind.words), func(word string) bool { return slices.Contains(words, word) }) {
+			texts = append(texts, strings.Split(kind.values, "|")...)
+		}
+	}
+	return texts
+}
+
 var plainTexts = []string{"Sample text", "Other words", "Example note", "Third remark"}
 
 // Plain returns ordinary values for a slot, which owe nothing to the site. Not all need fit its schema.
@@ -54,12 +63,7 @@ func (in Inventor) Plain(s *Slot) (values []*value.Value) {
 	case s.IsDate():
 		return in.plainDates(s)
 	}
-	var texts []string
-	for _, kind := range byName {
-		if s.Is(kind.words) || slices.Contains(strings.Fields(kind.words), s.Rules.Get("format").Str()) {
-			texts = append(texts, strings.Split(kind.values, "|")...)
-		}
-	}
+	texts := textsFor(append(slices.Clip(s.words), s.Rules.Get("format").Str()))
 	if s.Is("month") {
 		texts = append(texts, in.Today.AddDate(0, 1, 0).Format("2006-01"), in.Today.Format("2006-01"))
 	}

@@ -37,6 +37,7 @@ func (in Inventor) Values(s *Slot) (values []*value.Value) {
 		add(choices...)
 		return values
 	}
+	add(in.Known.favourites[s.tool.Name+" "+s.Name()]...)
 	likely, possible := in.seen(s)
 	hinted := s.hinted()
 	switch {
@@ -141,10 +142,14 @@ func (s *Slot) judge() func(clue) int {
 		switch key := strings.TrimSuffix(c.key, "s"); {
 		case key == name && !slices.Contains(idWords, name):
 			score = 90
+		case key == name && name != "id":
+			score = 60
 		case isID && keyIsID:
 			score = 35
 		case isQuery && slices.Contains([]string{"title", "name", "label", "subject"}, key):
 			score = 50
+		case isID && c.key == "" && isSnakeCase(c.value.Str()):
+			score = 4
 		case c.origin == InRefusal && c.tool == s.tool.Name:
 			score = 42
 		case isID && c.key == "" && LooksLikeID(c.value.Str()):

@@ -101,7 +101,8 @@ func (s paramSuspect) showsEffect(trial, base *explore.Trial) bool {
 		return true // the server's part cannot be seen
 	}
 	if s.tool.Reads() {
-		return len(s.Changes(s.answerOf(base), s.answerOf(trial), nil)) > 0
+		leadsElsewhere := s.tool.Moves && len(s.Changes(base.After, trial.After, nil, explore.InText)) > 0
+		return leadsElsewhere || len(s.Changes(s.answerOf(base), s.answerOf(trial), nil)) > 0
 	}
 	return given != nil && given.Kind() == value.String && slices.ContainsFunc(s.Changes(trial.Before, trial.After, nil), func(c explore.Change) bool {
 		return strings.Contains(c.New+c.Path, given.Str()) && !strings.Contains(c.Args, given.Str()) && !value.Equal(given, s.given(base))
@@ -162,7 +163,12 @@ func (s paramSuspect) misnaming() string {
 
 // whyItShould says why the data at hand should have shown an effect, with the trial that is most telling. It is "" if it need not have.
 func (s paramSuspect) whyItShould(varied []*explore.Trial) (why string, witness *explore.Trial) {
-	last := varied[len(varied)-1]
+	last := varied[0]
+	for _, trial := range varied {
+		if !value.Equal(trial.Args, varied[0].Args) {
+			last = trial
+		}
+	}
 	plain := "no value of " + s.slot.Name() + " changes anything"
 	result := varied[0].Step().Result
 	rows, isList := rowsIn(result), listsIn(result) != nil

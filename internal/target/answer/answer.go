@@ -16,11 +16,12 @@ import (
 // Convention reports whether a result stands for a failure. Nil is the usual ways of saying so.
 type Convention func(result *value.Value) bool
 
-const recovery = "Check the input and the page, then try again."
+// UsualRecovery is the advice with a failure that gives none.
+const UsualRecovery = "Check the input and the page, then try again."
 
 // Failed returns the outcome of a call that failed with no code of its own.
 func Failed(format string, args ...any) runs.Outcome {
-	return runs.Outcome{Error: domain.Refuse(runs.ToolError, recovery, format, args...)}
+	return runs.Outcome{Error: domain.Refuse(runs.ToolError, UsualRecovery, format, args...)}
 }
 
 // Read returns the outcome that a tool's output stands for. An MCP reply is unwrapped, and JSON in text is parsed.
@@ -93,7 +94,7 @@ func refusalIn(result *value.Value) *domain.Refusal {
 	if problem.Kind() == value.Object {
 		details = problem
 	}
-	refusal := &domain.Refusal{Code: details.Get("code").Str(), Recovery: cmp.Or(details.Get("recovery").Str(), recovery)}
+	refusal := &domain.Refusal{Code: details.Get("code").Str(), Recovery: cmp.Or(details.Get("recovery").Str(), UsualRecovery)}
 	refusal.Message = cmp.Or(details.Get("message").Str(), problem.Str(), details.Get("reason").Str(), details.Text())
 	if said := problem.Str(); said != "" && said != refusal.Message {
 		refusal.Message = said + ": " + refusal.Message
