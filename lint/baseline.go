@@ -53,9 +53,12 @@ func (b Baseline) remaining() map[Known]int {
 	return counts
 }
 
-func (f *Finding) known() Known {
+func (f *Finding) known() Known { return Known{f.Rule, f.Tool, f.Path().Pointer()} }
+
+// Path leads from the finding's tool to the part that it is about.
+func (f *Finding) Path() value.Path {
 	path, _ := pathTo(f.node, f.Pos)
-	return Known{f.Rule, f.Tool, path.Pointer()}
+	return path
 }
 
 // pathTo returns the path to the innermost key or value that starts at pos.

@@ -6,23 +6,28 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v3"
 
 	"toolpact/domain"
 	"toolpact/internal/analysis/capture"
 	"toolpact/internal/analysis/export"
+	"toolpact/internal/analysis/snapshot"
 	"toolpact/internal/analysis/tour"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/report"
 	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/load"
+	"toolpact/internal/spec/snapfile"
 	"toolpact/internal/target"
 )
 
@@ -39,7 +44,7 @@ tools that come later. If --output is a contract already, its bindings and comme
 }
 
 func (a *app) capture(ctx context.Context, command *cli.Command) error {
-	earlier, err := earlierContract(command)
+	earlier, err := earlierContract(command.String("output"))
 	if err != nil {
 		return err
 	}
@@ -93,7 +98,14 @@ func (a *app) captureSuite(ctx context.Context, command *cli.Command, earlier *c
 	if command.IsSet("cases") {
 		paths = command.StringSlice("cases")
 	}
-	if err := a.playToSee(ctx, command, visit, listed.Spec, paths, in.Due); err != nil {
+	cases, err := a.casesToPlay(ctx, command, listed.Spec, paths)
+	if err != nil {
+		return captured, err
+	}
+	if err := a.playToSee(ctx, visit, cases, in.Due); err != nil {
+		return captured, err
+	}
+	if err := a.replayToSee(ctx, visit, listed, settings); err != nil {
 		return captured, err
 	}
 	in.Sightings = opened.Sightings()
@@ -101,25 +113,9 @@ func (a *app) captureSuite(ctx context.Context, command *cli.Command, earlier *c
 	return captured, captured.Usable(source.Redacted(settings.Address))
 }
 
-// playToSee plays cases for the tools that they bring, and notes those that they call. A
-// case that names a tool which the contract lacks as yet is played without the contract.
-func (a *app) playToSee(ctx context.Context, command *cli.Command, on target.Target, spec load.Spec, paths []string, called map[string]bool) error {
-	if paths == nil {
-		return nil
-	}
-	spec.Cases, spec.Live = paths, true
-	// The contract may be what is being written, so it does not count as an input.
-	loader := a.loader(ctx, command)
-	loader.Store = source.Disk{}
-	bare, err := suite.Load(loader, load.Spec{Cases: paths, Live: true})
-	if err != nil {
-		return err
-	}
-	bound, _ := suite.Load(loader, spec)
-	for i, c := range bare.Cases {
-		if bound != nil && bound.Cases[i].Err == nil {
-			c = bound.Cases[i]
-		}
+// playToSee plays cases for the tools that they bring, and notes those that they call.
+func (a *app) playToSee(ctx context.Context, on target.Target, cases []*suite.Case, called map[string]bool) error {
+	for _, c := range cases {
 		result, err := c.PlayOn(ctx, on)
 		if err != nil {
 			return err
@@ -133,14 +129,50 @@ func (a *app) playToSee(ctx context.Context, command *cli.Command, on target.Tar
 	return nil
 }
 
+// replayToSee plays a suite's snapshot, if it has one, for the tools that only exploring came to.
+func (a *app) replayToSee(ctx context.Context, on target.Visit, listed *config.Suite, site *config.Site) error {
+	if _, err := os.Stat(listed.Snapshot); err != nil {
+		return nil
+	}
+	held, err := snapfile.Load(&a.disk, listed.Snapshot)
+	if err != nil {
+		return err
+	}
+	player := snapshot.Player{Site: site, Visit: on, Now: time.Now, Progress: func() {}}
+	_, err = player.Replay(ctx, held, &contract.Contract{})
+	return err
+}
+
+// casesToPlay loads cases for a contract that may be out of date. One that names a tool which it lacks as yet is played without it.
+func (a *app) casesToPlay(ctx context.Context, command *cli.Command, spec load.Spec, paths []string) ([]*suite.Case, error) {
+	if paths == nil {
+		return nil, nil
+	}
+	spec.Cases, spec.Live = paths, true
+	// The contract may be what is being written, so it does not count as an input.
+	loader := a.loader(ctx, command)
+	loader.Store = source.Disk{}
+	bare, err := suite.Load(loader, load.Spec{Cases: paths, Live: true})
+	if err != nil {
+		return nil, err
+	}
+	cases := slices.Clone(bare.Cases)
+	bound, _ := suite.Load(loader, spec)
+	for i := 0; bound != nil && i < len(cases); i++ {
+		if bound.Cases[i].Err == nil {
+			cases[i] = bound.Cases[i]
+		}
+	}
+	return cases, nil
+}
+
 func hasExtension(path, extension string) bool {
 	return strings.EqualFold(filepath.Ext(path), extension)
 }
 
-// earlierContract returns the contract that --output would replace, or nil.
-func earlierContract(command *cli.Command) (*contract.Contract, error) {
-	path := command.String("output")
-	if !source.IsDocument(path) {
+// earlierContract returns the contract that writing to a path would replace, or nil.
+func earlierContract(path string) (*contract.Contract, error) {
+	if !source.IsDocument(path) || source.IsAddress(path) {
 		return nil, nil
 	}
 	content, err := source.ReadText(source.Disk{}, path)
@@ -155,7 +187,7 @@ func earlierContract(command *cli.Command) (*contract.Contract, error) {
 		earlier, err = contract.Read(f)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w\n%s was left as it is; mend or remove it, and capture again", err, path)
+		return nil, fmt.Errorf("%w\n%s was left as it is; mend or remove it, and try again", err, path)
 	}
 	return earlier, nil
 }

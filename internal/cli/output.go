@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -92,7 +93,7 @@ func (a *app) report(command *cli.Command, view report.View, passed bool) error 
 		Verbose: command.Bool("verbose"),
 		Colour:  command.String("output") == "" && os.Getenv("NO_COLOR") == "" && isTerminal(a.stdout),
 	}
-	if err := a.write(command, func(w io.Writer) error { return view.Write(w, command.String("format"), opts) }); err != nil || passed {
+	if err := a.write(command, func(w io.Writer) error { return view.Write(w, cmp.Or(command.String("format"), "text"), opts) }); err != nil || passed {
 		return err
 	}
 	return errGate
@@ -101,7 +102,7 @@ func (a *app) report(command *cli.Command, view report.View, passed bool) error 
 // detail says how much of each run the chosen report needs.
 func detail(command *cli.Command) eval.Detail {
 	switch {
-	case command.String("format") == "json":
+	case command.String("format") == "json" || command.String("also") == "json":
 		return eval.AllAsJSON
 	case command.Bool("verbose"):
 		return eval.AllInMemory

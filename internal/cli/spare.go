@@ -103,6 +103,8 @@ func heldBy(path string, writing content) string {
 	switch _, err := contract.Read(f); {
 	case f.Root.Get("cases") != nil || f.Root.Index(0).Get("messages") != nil:
 		return "cases"
+	case f.Root.Get("scenarios") != nil:
+		return "a snapshot"
 	case f.Root.Get("effects") != nil:
 		return "a domain"
 	case err != nil && f.Root.Get("tools") == nil:
@@ -157,7 +159,7 @@ func suiteFiles(suite *config.Suite, writing content) []string {
 	for _, path := range suite.Cases {
 		_, _ = loader.Cases([]string{path})
 	}
-	paths := append(disk.Opened(), suite.State)
+	paths := append(disk.Opened(), suite.State, suite.Snapshot)
 	if writing == aContract {
 		paths = slices.DeleteFunc(paths, func(path string) bool { return path == suite.Contract })
 	}

@@ -18,6 +18,9 @@ func siteComplaints(s *check.SiteReport) (reasons []string) {
 	if !s.Drift.Passed {
 		reasons = append(reasons, "the site has left its contract: "+diffSummary(s.Drift.Summary))
 	}
+	if s.Snapshot != nil && !s.Snapshot.Passed {
+		reasons = append(reasons, "the site has left its snapshot: "+text.Clip(differenceLine(&s.Snapshot.Differences[0]), 120))
+	}
 	if s.Eval != nil && !s.Eval.Passed {
 		reasons = append(reasons, "on the site, "+evalVerdict(s.Eval))
 	}
@@ -47,6 +50,9 @@ func siteCell(s *check.SuiteReport) string {
 	if e := s.Site.Eval; e != nil && e.Summary.Runs > 0 {
 		parts = append(parts, "scripts "+passed(e.Summary.Trials))
 	}
+	if held := s.Site.Snapshot; held != nil {
+		parts = append(parts, fmt.Sprintf("snapshot %d/%d", held.Scenarios-held.Failed, held.Scenarios))
+	}
 	if s.Site.Probe != nil {
 		parts = append(parts, reached(s.Site.Probe))
 	}
@@ -60,7 +66,7 @@ func (d *Doc) site(s *check.SiteReport) {
 	} else {
 		d.say(plain, "From the contract to the site, %s.", diffSummary(s.Drift.Summary))
 		d.changes(s.Drift)
-		d.say(plain, "If the site is right, toolpact capture --output writes its tools to the contract.")
+		d.say(plain, "If the site is right, toolpact check --update writes its tools to the contract.")
 	}
 	if s.Clue != "" {
 		d.say(warn, "A tool is missing, and %s.", s.Clue)
@@ -75,9 +81,15 @@ func (d *Doc) site(s *check.SiteReport) {
 		d.say(bad, "%s", disagreementLine(disagreement))
 	}
 	d.siteAgainstDomain(s.Domain)
+	if s.Snapshot != nil {
+		d.snapshot(s.Snapshot)
+	}
 	if s.Probe != nil {
 		d.out.heading(2, "Probed, "+probeSummary(s.Probe))
 		d.probe(s.Probe, false)
+		if s.Snapshot != nil && !s.Probe.Passed {
+			d.say(plain, "The snapshot does not have these findings. To let them stand, run toolpact check --update.")
+		}
 	}
 }
 
@@ -102,6 +114,9 @@ func siteAnnotations(s *check.SuiteReport) (all []annotation) {
 	for _, disagreement := range s.Site.Disagreements {
 		atContract("site-disagrees", disagreementLine(disagreement))
 	}
+	if s.Site.Snapshot != nil {
+		all = append(all, snapshotAnnotations(s.Site.Snapshot)...)
+	}
 	if s.Site.Probe != nil {
 		all = append(all, probeAnnotations(s.Site.Probe, false)...)
 	}
@@ -122,6 +137,9 @@ func siteTests(name string, s *check.SiteReport) (suites []testSuite) {
 			agreement.add(disagreement.Case, disagreementLine(disagreement))
 		}
 		suites = append(suites, agreement)
+	}
+	if s.Snapshot != nil {
+		suites = append(suites, snapshotTests(name+".snapshot", s.Snapshot))
 	}
 	if s.Probe != nil {
 		suites = append(suites, probeTests(name+".probe", s.Probe))

@@ -53,6 +53,8 @@ type Trace struct {
 	// Stack is that of what was thrown, or else of the tool's registration.
 	Stack    string     `json:"stack"`
 	Requests []Exchange `json:"-"`
+	// Sent is set if the page wrote to a WebSocket.
+	Sent bool `json:"sent"`
 	// Blocked names the hosts that the guard kept the page from.
 	Blocked []string `json:"blocked"`
 	// Dialogs counts those that were dismissed.

@@ -16,6 +16,7 @@ import (
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/gitrev"
 	"toolpact/internal/spec/load"
+	"toolpact/internal/spec/snapfile"
 )
 
 // comparison holds one suite against what it was.
@@ -56,7 +57,7 @@ func (r *revision) compare(ctx context.Context, now *config.Project, s *config.S
 		}
 	}
 	report.Diff, c.gate = r.diff(now, s.ID, s.Accept, before, loaded.Contract)
-	return errors.Join(c.settings(), c.behaviour(ctx, before), c.cases(ctx, before), c.movedIn(ctx))
+	return errors.Join(c.settings(), c.snapshot(), c.behaviour(ctx, before), c.cases(ctx, before), c.movedIn(ctx))
 }
 
 // movedIn holds the cases that came from other suites to the bar that they had there.
@@ -108,6 +109,24 @@ func (c *comparison) settings() error {
 	was, _ := config.WithBaseline(c.store, c.old.Lint) // one that does not load let nothing stand
 	c.weakened(weaken.Lint(c.today.ID, c.at, was, is))
 	c.gates()
+	return err
+}
+
+func (c *comparison) snapshot() error {
+	if c.old.Snapshot == "" || c.today.Snapshot == "" {
+		return nil
+	}
+	was, err := snapfile.Load(c.store, c.old.Snapshot)
+	if errors.Is(err, gitrev.ErrOutside) {
+		return c.wrap(err)
+	} else if err != nil {
+		c.report.Note = "the snapshot is not compared, because it does not load at " + c.name
+		return nil
+	}
+	is, err := snapfile.Load(c.now, c.today.Snapshot)
+	if err == nil {
+		c.weakened(weaken.Snapshot(c.today.ID, source.Location{File: c.today.Snapshot}, was, is, c.loaded.Contract))
+	}
 	return err
 }
 

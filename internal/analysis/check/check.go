@@ -10,10 +10,13 @@ import (
 	"toolpact/internal/analysis/diff"
 	"toolpact/internal/analysis/eval"
 	"toolpact/internal/analysis/finding"
+	"toolpact/internal/data/secret"
 	"toolpact/internal/data/source"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/config"
+	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/load"
+	"toolpact/internal/spec/snapfile"
 	"toolpact/internal/target"
 	"toolpact/lint"
 )
@@ -64,6 +67,8 @@ type Options struct {
 	Progress func()
 	// Site returns the settings to open a listed site with.
 	Site func(listed *config.Site) (*config.Site, error)
+	// SignIn returns the secrets that the sites are opened with.
+	SignIn func() secret.Set
 	// OpenSite brings a suite's site up. If it is nil, sites are left out.
 	OpenSite func(context.Context, *config.Site) (target.Site, error)
 }
@@ -110,7 +115,11 @@ type suiteCheck struct {
 	opts     Options
 	lint     lint.Config
 	loaded   *suite.Suite
-	report   *SuiteReport
+	// snapshot is nil where the suite has none.
+	snapshot *snapfile.File
+	// onSite holds the tools as the site declares them.
+	onSite []*contract.Tool
+	report *SuiteReport
 }
 
 func (c *suiteCheck) run(ctx context.Context) error {
@@ -125,10 +134,14 @@ func (c *suiteCheck) run(ctx context.Context) error {
 	}
 	isLive := c.settings.Site != nil && c.opts.OpenSite != nil
 	c.report.SiteLeftOut = c.settings.Site != nil && !isLive
-	if err := c.evaluate(ctx, isLive); err != nil || !isLive {
-		return err
+	err := c.evaluate(ctx, isLive)
+	if err == nil && isLive {
+		err = c.checkSite(ctx)
 	}
-	return c.checkSite(ctx)
+	if err == nil && c.settings.Site != nil {
+		c.pointAtSource()
+	}
+	return err
 }
 
 func (c *suiteCheck) loadAndLint() (err error) {
@@ -141,6 +154,11 @@ func (c *suiteCheck) loadAndLint() (err error) {
 	}
 	if c.loaded, err = suite.LoadFor(c.opts.Loader, tools, c.settings.Spec); err != nil {
 		return err
+	}
+	if c.settings.Snapshot != "" {
+		if c.snapshot, err = snapfile.Load(c.opts.Loader.Store, c.settings.Snapshot); err != nil {
+			return err
+		}
 	}
 	c.report.Lint = lint.Run(lint.Subject{Contract: tools, Config: c.lint, ResultSizes: ResultSizes(c.loaded)})
 	return nil

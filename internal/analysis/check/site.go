@@ -11,6 +11,7 @@ import (
 	"toolpact/internal/analysis/eval"
 	"toolpact/internal/analysis/explore"
 	"toolpact/internal/analysis/finding"
+	"toolpact/internal/analysis/snapshot"
 	"toolpact/internal/analysis/tour"
 	"toolpact/internal/data/source"
 	"toolpact/internal/run/suite"
@@ -35,6 +36,8 @@ type SiteReport struct {
 	Disagreements []Disagreement `json:"disagreements"`
 	// Domain is of the calls that toolpact picked, played on the site and on the domain.
 	Domain *agree.Report `json:"domain,omitzero"`
+	// Snapshot is how the site keeps to what it did.
+	Snapshot *snapshot.Report `json:"snapshot,omitzero"`
 	// Probe is what was found with no case written.
 	Probe *finding.Report `json:"probe,omitzero"`
 }
@@ -83,6 +86,9 @@ func (c *suiteCheck) checkSite(ctx context.Context) error {
 	if err := s.playDomain(ctx); err != nil {
 		return err
 	}
+	if err := s.replaySnapshot(ctx); err != nil {
+		return err
+	}
 	if err := s.probeSite(ctx); err != nil {
 		return err
 	}
@@ -91,7 +97,7 @@ func (c *suiteCheck) checkSite(ctx context.Context) error {
 	}
 	r := s.result
 	r.Passed = r.Drift.Passed && (r.Eval == nil || r.Eval.Passed) && r.Disagreements == nil && r.Departure() == nil &&
-		(r.Probe == nil || r.Probe.Passed)
+		(r.Snapshot == nil || r.Snapshot.Passed) && (r.Probe == nil || r.Probe.Passed)
 	return nil
 }
 
@@ -107,7 +113,7 @@ func (s *siteCheck) playCases(ctx context.Context) (err error) {
 		result, err := c.PlayOn(ctx, s.visit)
 		if err == nil {
 			s.holdAgainstDomain(c, result)
-			s.noteSeed(c, result)
+			s.seeds = append(s.seeds, tour.Seeds(c, result)...)
 		}
 		return result, err
 	}
@@ -164,6 +170,7 @@ func (s *siteCheck) drift(sightings []target.Sighting, missing []string) error {
 	if err != nil {
 		return err
 	}
+	s.onSite = actual.Tools
 	gate := diff.Options{FailOn: diff.Threshold(s.project.DiffFailOn), Accept: s.settings.Accept}
 	s.result.Drift = diff.Contracts(promised, actual, gate)
 	for _, later := range versions[1:] {

@@ -65,6 +65,8 @@ type Explorer struct {
 	ways []Scenario
 	// followed counts the times that links to each route were taken.
 	followed map[string]int
+	// mayKeepState is set once a write has had to do with a server.
+	mayKeepState bool
 	// ids holds the values that were passed as ids.
 	ids map[string]bool
 }
@@ -83,6 +85,8 @@ type Tool struct {
 	Benches []*Bench
 	// Hangs holds scenarios whose last call did not answer.
 	Hangs []Scenario
+	// Refusal ends with the first call that was refused, where none that was tried with it worked.
+	Refusal *Scenario
 	// Moves is set once a call of it has led to another route, or for a read to other tools.
 	Moves bool
 
@@ -123,6 +127,9 @@ func (x *Explorer) Err() error { return cmp.Or(x.ctx.Err(), x.err) }
 // IsSpent reports whether exploring must stop. Scenarios can still be played.
 func (x *Explorer) IsSpent() bool { return x.spent >= x.Budget || x.Err() != nil }
 
+// Is reports whether a declaration is of this tool.
+func (t *Tool) Is(declared *contract.Tool) bool { return declared.Name == t.Name }
+
 // Tool returns the tool of that name, or nil.
 func (x *Explorer) Tool(name string) *Tool { return x.byName[name] }
 
@@ -135,9 +142,6 @@ func (x *Explorer) Explore() {
 		}
 	}
 	x.queue = append(x.queue, x.Seeds...)
-	first := x.Start("", target.Manner{})
-	reads := first.Survey()
-	untouched := first.Read(reads)
 	for len(x.queue) > 0 && !x.IsSpent() {
 		x.reach()
 		for i := 0; i < len(x.Tools); i++ { // the list may grow
@@ -147,9 +151,7 @@ func (x *Explorer) Explore() {
 		}
 	}
 	x.WasCutOff = x.IsSpent()
-	now := x.Start("", target.Manner{}).Read(reads)
-	control := x.Changes(now, x.Start("", target.Manner{}).Read(reads), nil)
-	x.KeepsState = len(x.Changes(untouched, now, control)) > 0
+	x.KeepsState = x.mayKeepState && slices.ContainsFunc(x.Situations, x.hasChanged)
 }
 
 func (x *Explorer) note(offered []*contract.Tool) {

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"toolpact/internal/data/text"
+	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/contract"
+	"toolpact/internal/spec/runs"
 	"toolpact/internal/target"
 )
 
@@ -58,6 +60,13 @@ func (t *Tool) Changes() bool {
 // surveys reports whether the tool can be called to see how things stand.
 func (x *Explorer) surveys(t *Tool) bool {
 	return t.Reads() && !t.Moves && t.Hangs == nil && x.May(t.Tool)
+}
+
+// MayTake reports whether a person's step is one that exploring takes under some settings: a link, or a form's button.
+func MayTake(site *config.Site, step runs.Step) bool {
+	selector := step.Args.Get("selector").Str()
+	isLink := strings.HasPrefix(selector, "a[href=") && !harmful.MatchString(selector)
+	return step.Person == runs.Click && isLink || site.AllowedCalls() == config.AllCalls
 }
 
 var harmful = regexp.MustCompile(`(?i)log[ _-]?(out|off)|sign[ _-]?(out|off)|delete|remove|destroy|unsubscribe|deactivate|revoke|cancel|reset|clear|purge|discard|disconnect`)

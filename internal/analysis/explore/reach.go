@@ -65,7 +65,7 @@ func (x *Explorer) explore(r *Run) {
 	here := x.situation(r.Situation())
 	isFirst := here == nil
 	if isFirst {
-		here = &Situation{Name: r.Situation(), Route: x.generalised(r.At), Way: r.Scenario}
+		here = &Situation{Name: r.Situation(), Route: x.Generalised(r.At), Tools: target.Names(r.Offered), Way: r.Scenario}
 		x.Situations = append(x.Situations, here)
 	}
 	here.visits = append(here.visits, strings.Join(x.writesIn(r.Scenario), " "))
@@ -91,6 +91,9 @@ func (x *Explorer) explore(r *Run) {
 	v.noteRichest()
 	v.readPage()
 	v.callEach(reads, 0)
+	if isFirst && len(x.writesIn(v.stay)) == 0 {
+		here.firstReads = v.stay.Steps[len(here.Way.Steps):]
+	}
 	if isFirst {
 		v.followLinks()
 		v.move(movers)
@@ -181,13 +184,16 @@ func (v *visit) call(t *Tool, further int, keep bool) (stayed bool) {
 		v.forage(t)
 	}
 	r := v.current()
-	if _, ok := r.Fit(t.Name, further, tries); !ok {
+	if step, ok := r.Fit(t.Name, further, tries); !ok {
+		if t.Refusal == nil && step.Tool != "" && step.Code() != runs.Timeout {
+			t.Refusal = new(r.With(step))
+		}
 		return false
 	}
 	if t.first == nil {
 		t.first = new(r.Scenario)
 	}
-	t.leadsTo[further] = v.x.generalised(r.At)
+	t.leadsTo[further] = v.x.Generalised(r.At)
 	return v.after(r, keep)
 }
 
@@ -224,9 +230,9 @@ func (v *visit) move(movers []*Tool) {
 // followLinks queues a click on one link to each route that is new, or has not been seen after a write.
 func (v *visit) followLinks() {
 	r := v.current()
-	isPristine, taken := len(v.x.writesIn(v.stay)) == 0, map[string]bool{v.x.generalised(r.At): true}
+	isPristine, taken := len(v.x.writesIn(v.stay)) == 0, map[string]bool{v.x.Generalised(r.At): true}
 	for _, link := range r.Inspect().Links {
-		route := v.x.generalised(contract.RouteOf(link.URL))
+		route := v.x.Generalised(contract.RouteOf(link.URL))
 		// Many links below one path are records, of which two will do.
 		family := path.Dir(route) + "/*"
 		isRecord := strings.Count(route, "/") > 1+strings.Count(route, "#")

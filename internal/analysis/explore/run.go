@@ -157,7 +157,7 @@ func (r *Run) Peek(planned Step) Step {
 		return step
 	}
 	r.x.noteIDs(declared, step.Args)
-	before, route := r.Situation(), x.generalised(r.At)
+	before, route := r.Situation(), x.Generalised(r.At)
 	r.perform(&step)
 	r.noteRefused(r.With(step))
 	r.renames.learn(planned.Answer(), step.Answer())
@@ -167,8 +167,9 @@ func (r *Run) Peek(planned Step) Step {
 	}
 	t := x.Tool(step.Tool)
 	isWrite := !t.Reads()
+	x.mayKeepState = x.mayKeepState || isWrite && (x.Page == nil || len(step.Trace.Requests) > 0 || step.Trace.Sent)
 	r.pristine = r.pristine && (!isWrite || t.Navigates() || !step.Succeeded())
-	t.Moves = t.Moves || step.Succeeded() && r.Situation() != before && (!isWrite || x.generalised(r.At) != route)
+	t.Moves = t.Moves || step.Succeeded() && r.Situation() != before && (!isWrite || x.Generalised(r.At) != route)
 	if r.answered = slices.Insert(r.answered, 0, step); !x.surveys(t) {
 		r.answered = nil
 	}

@@ -13,10 +13,13 @@ import (
 // Situation is a route with a set of tools.
 type Situation struct {
 	Name, Route string
+	Tools       []string
 	// Way is the first scenario that was found to lead to it.
 	Way Scenario
 	// visits holds, for each time that it was explored, the writes that had been made on the way.
 	visits []string
+	// firstReads are the reads that were made there first, if no write was on the way.
+	firstReads []Step
 }
 
 func (x *Explorer) situation(name string) *Situation {
@@ -27,11 +30,11 @@ func (x *Explorer) situation(name string) *Situation {
 }
 
 func (x *Explorer) situationOf(route string, offered []*contract.Tool) string {
-	return x.generalised(route) + " " + strings.Join(target.Names(offered), " ")
+	return x.Generalised(route) + " " + strings.Join(target.Names(offered), " ")
 }
 
-// generalised is a route with :id for its last segment, if that looks like an id or was passed as one.
-func (x *Explorer) generalised(route string) string {
+// Generalised returns a route with :id for its last segment, if that looks like an id or was passed as one.
+func (x *Explorer) Generalised(route string) string {
 	route = contract.Generalised(strings.TrimSuffix(route, "#/"))
 	cut := strings.LastIndex(route, "/") + 1
 	if isBelowAPage := strings.Trim(route[:cut], "/#!") != ""; isBelowAPage && x.ids[route[cut:]] {

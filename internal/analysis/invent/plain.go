@@ -117,6 +117,13 @@ func (s *Slot) Bounds() (least, most *value.Value) {
 	return least, most
 }
 
+// middle returns a number about half way between the slot's two bounds.
+func (s *Slot) middle() *value.Value {
+	least, most := s.Bounds()
+	step := cmp.Or(s.Rules.Get("multipleOf").Float(), 1)
+	return value.Float(least.Float() + step*math.Round((most.Float()/2-least.Float()/2)/step))
+}
+
 func (s *Slot) plainNumbers() (values []*value.Value) {
 	usual := []float64{2, 1, 3, 10, 100}
 	switch {
@@ -133,7 +140,7 @@ func (s *Slot) plainNumbers() (values []*value.Value) {
 		usual = append(usual, least.Float()+step, least.Float())
 	}
 	if least != nil && most != nil {
-		usual = append(usual, least.Float()+step*math.Round((most.Float()-least.Float())/2/step))
+		usual = append(usual, s.middle().Float())
 	}
 	for _, n := range usual {
 		values = append(values, value.Float(n))

@@ -148,6 +148,12 @@ func (v *varier) unknownID(s *Slot) *value.Value {
 func (v *varier) varyNumber(s *Slot, give func(Kind, ...*value.Value)) {
 	least, most := s.Bounds()
 	give(Bound, least.Or(value.Int(0)), most.Or(value.Int(1000)))
+	if least != nil && most != nil {
+		give(Other, s.middle())
+	}
+	if s.Type() == "number" && s.Is("amount price cost total budget rate weight percent fee tip sum") {
+		give(Other, value.Float(100.01)) // no even share of it is whole cents
+	}
 	beyond := func(limit *value.Value, by float64) {
 		if limit != nil {
 			given := value.Float(limit.Float() + by)

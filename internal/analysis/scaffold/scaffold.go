@@ -77,15 +77,23 @@ func (f Files) copy(from fs.FS, pattern, folder string) {
 	}
 }
 
+// CheckFree says whether a folder already has one of some files.
+func CheckFree(folder string, names []string) error {
+	for _, name := range names {
+		target := filepath.Join(folder, filepath.FromSlash(name))
+		if _, err := os.Lstat(target); err == nil && path.Dir(name) != schemaFolder {
+			return fmt.Errorf("%s exists already, so nothing was written; name another folder", target)
+		}
+	}
+	return nil
+}
+
 // Write puts the files in folder and returns the paths of those that a user
 // will edit. If any of those exists, it writes nothing.
 func Write(folder string, files Files) (written []string, err error) {
 	names := slices.Sorted(maps.Keys(files))
-	for _, name := range names {
-		target := filepath.Join(folder, filepath.FromSlash(name))
-		if _, err := os.Lstat(target); err == nil && path.Dir(name) != schemaFolder {
-			return nil, fmt.Errorf("%s exists already, so nothing was written; name another folder", target)
-		}
+	if err := CheckFree(folder, names); err != nil {
+		return nil, err
 	}
 	for _, name := range names {
 		target := filepath.Join(folder, filepath.FromSlash(name))

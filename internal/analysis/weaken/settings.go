@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"slices"
 
 	"toolpact/internal/analysis/diff"
@@ -81,7 +82,7 @@ func Site(at source.Location, before, after *config.Suite) []diff.Change {
 	if was.Probe && !is.Probe {
 		lowered("probe", "the site is no longer probed")
 	}
-	if calls := config.CallChoices; slices.Index(calls, string(is.AllowedCalls())) < slices.Index(calls, string(was.AllowedCalls())) {
+	if is.AllowedCalls().IsBelow(was.AllowedCalls()) {
 		lowered("calls", "fewer of the site's tools may be called")
 	}
 	if was.State != "" && is.State == "" {
@@ -89,6 +90,15 @@ func Site(at source.Location, before, after *config.Suite) []diff.Change {
 	}
 	if slices.ContainsFunc(was.Routes, func(route string) bool { return !slices.Contains(is.Routes, route) }) {
 		lowered("routes", "a route is no longer visited")
+	}
+	if before.Snapshot != "" && after.Snapshot == "" {
+		f.add(siteLowered, value.Str("snapshot"), nil, "the site is no longer held to a snapshot")
+	}
+	for _, entry := range is.Node.Get("changing").Items() {
+		if before.Snapshot != "" && !value.Contains(was.Node.Get("changing").Items(), entry) {
+			f.add(siteLowered, value.Str("changing"), entry, "the snapshot no longer holds %s of %s",
+				cmp.Or(entry.Get("path").Str(), "the result"), entry.Get("tool").Str())
+		}
 	}
 	if !value.Equal(was.Node.Get("failure"), is.Node.Get("failure")) {
 		lowered("failure", "other results now count as failures")

@@ -11,18 +11,20 @@ import (
 	"toolpact/internal/data/value"
 )
 
-// The kinds of change. All but the last two weaken the suite.
+// The kinds of change. All but the last three weaken the suite.
 const (
-	suiteRemoved  = "suite-removed"
-	caseRemoved   = "case-removed"
-	caseLoosened  = "case-loosened"
-	runsRemoved   = "runs-removed"
-	gateLowered   = "gate-lowered"
-	lintLowered   = "lint-lowered"
-	failOnLowered = "fail-on-lowered"
-	siteLowered   = "site-lowered"
-	caseChanged   = "case-changed"
-	lintIgnored   = "lint-ignored"
+	suiteRemoved    = "suite-removed"
+	caseRemoved     = "case-removed"
+	caseLoosened    = "case-loosened"
+	runsRemoved     = "runs-removed"
+	gateLowered     = "gate-lowered"
+	lintLowered     = "lint-lowered"
+	failOnLowered   = "fail-on-lowered"
+	siteLowered     = "site-lowered"
+	snapshotLowered = "snapshot-lowered"
+	snapshotChanged = "snapshot-changed"
+	caseChanged     = "case-changed"
+	lintIgnored     = "lint-ignored"
 )
 
 // findings collects the changes to one subject: a case or a suite, which stands where an acceptance names a tool.
@@ -35,7 +37,7 @@ type findings struct {
 func (f *findings) add(kind string, was, is *value.Value, format string, args ...any) {
 	change := diff.Change{
 		Tool: f.subject, Kind: kind, Level: diff.Review, Message: fmt.Sprintf(format, args...),
-		Weakened: kind != caseChanged && kind != lintIgnored, From: diff.Digest(kind, was, is), Location: f.at,
+		Weakened: kind != snapshotChanged && kind != caseChanged && kind != lintIgnored, From: diff.Digest(kind, was, is), Location: f.at,
 	}
 	if !slices.ContainsFunc(f.changes, func(c diff.Change) bool { return c.From == change.From }) {
 		f.changes = append(f.changes, change)

@@ -15,6 +15,37 @@ func YAML(v *value.Value, earlier string) string {
 	if old := new(yaml.Node); yaml.Unmarshal([]byte(earlier), old) == nil && len(old.Content) == 1 {
 		copyComments(document, old)
 	}
+	return encoded(document)
+}
+
+// CompactYAML returns v as a YAML document in which each part that is short enough stands on one line.
+func CompactYAML(v *value.Value) string {
+	n := yamlNode(v)
+	for i, m := range v.Members() {
+		layOut(n.Content[2*i+1], m.Value, 0)
+	}
+	return encoded(n)
+}
+
+// layOut keeps the document's own lists and tables one entry a line.
+func layOut(n *yaml.Node, v *value.Value, depth int) {
+	const width = 124
+	if v.Kind() < value.Array {
+		return
+	}
+	if n.Style = 0; depth > 0 && len(v.String())+2*depth <= width || v.Len() == 0 {
+		n.Style = yaml.FlowStyle
+		return
+	}
+	for i, item := range v.Items() {
+		layOut(n.Content[i], item, depth+1)
+	}
+	for i, m := range v.Members() {
+		layOut(n.Content[2*i+1], m.Value, depth+1)
+	}
+}
+
+func encoded(document *yaml.Node) string {
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -135,6 +136,16 @@ func (c *Case) stumbled(e *runs.Entry, steps []runs.Step) string {
 		advice = "; the script is made from the expected calls, so correct them or give the case a script"
 	}
 	return fmt.Sprintf("cannot be played: step %d, %s, failed with %v%s", e.Number, e.Name(), e.Error, advice)
+}
+
+// Whole returns the setup and then the script, with the name of each step's result.
+func (c *Case) Whole() (steps []runs.Step, names []string, err error) {
+	setup, setupErr := c.resolve(c.Setup)
+	script, err := c.script()
+	for _, step := range slices.Concat(setup, script) {
+		steps, names = append(steps, step.Step), append(names, step.as)
+	}
+	return steps, names, errors.Join(setupErr, err)
 }
 
 // SetupSteps is Script for the steps before the agent starts.

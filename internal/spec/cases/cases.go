@@ -126,6 +126,14 @@ func (r reader) exactlyOne(node *value.Value, keys ...string) {
 	}
 }
 
+// ReadScript returns the steps of a list, whose references it checks.
+func ReadScript(list *value.Value, problems *source.Problems) []Step {
+	r := reader{problems}
+	steps := r.steps(list)
+	r.checkReferences(steps)
+	return steps
+}
+
 func (r reader) steps(list *value.Value) []Step {
 	if list == nil {
 		return nil

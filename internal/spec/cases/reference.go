@@ -29,9 +29,14 @@ func Substitute(v *value.Value, find func(reference *value.Value) *value.Value) 
 	return v
 }
 
+// SplitPath reads "loans[0].id" and "loans.0.id" alike.
+func SplitPath(written string) value.Path {
+	return strings.FieldsFunc(written, func(r rune) bool { return r == '.' || r == '[' || r == ']' })
+}
+
 // ParseReference splits "lent.loans[0].id" into the name of a result and a path in it.
 func ParseReference(reference *value.Value) (name string, path value.Path) {
-	parts := strings.FieldsFunc(reference.Get("$from").Str(), func(r rune) bool { return r == '.' || r == '[' || r == ']' })
+	parts := SplitPath(reference.Get("$from").Str())
 	if len(parts) == 0 {
 		return "", nil
 	}

@@ -40,6 +40,8 @@ type Suite struct {
 	Accept []Acceptance
 	// Site is nil where the suite is checked offline.
 	Site *Site
+	// Snapshot is the path of the site's, or "".
+	Snapshot string
 }
 
 // Gate says what the runs must reach. With no minimum, every run must pass.
@@ -92,11 +94,14 @@ func Load(store source.Store, path string) (*Project, error) {
 		s.Lint = c.Lint.With(node.Get("lint"), problems)
 		s.Site = readSite(node.Get("site"), problems)
 		s.Live = s.Site != nil
-		if s.Live && s.Lint.Targets == nil && source.IsServer(s.Site.Address) {
-			s.Lint.Targets = []lint.Target{lint.MCP}
+		if s.Live && s.Lint.Targets == nil {
+			s.Lint.Targets = s.Site.LintTargets()
 		}
 		if s.ID != "" && c.Suite(s.ID) != nil {
 			problems.Add(node.Get("id").Pos(), "the id %q is taken by an earlier suite", s.ID)
+		}
+		if s.Snapshot != "" && s.Site == nil {
+			problems.Add(node.KeyPos("snapshot"), `a snapshot cannot be replayed without a "site"`)
 		}
 		if s.Cases == nil && s.Runs != nil {
 			problems.Add(node.KeyPos("runs"), `runs cannot be graded without "cases"`)
@@ -120,6 +125,9 @@ func readSuite(f *source.File, node *value.Value) *Suite {
 	}
 	if state := paths("state"); state != nil {
 		s.State = state[0]
+	}
+	if snapshot := paths("snapshot"); snapshot != nil {
+		s.Snapshot = snapshot[0]
 	}
 	s.Gate, _ = value.To[Gate](node.Get("gate")) // the schema reports a wrong shape
 	return s

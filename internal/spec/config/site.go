@@ -19,6 +19,7 @@ import (
 	"toolpact/internal/spec/cases"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/runs"
+	"toolpact/lint"
 )
 
 // Site says how to reach, start and sign in to a page or an MCP server.
@@ -43,12 +44,20 @@ type Site struct {
 	// Hosts are those beside the site's own that a page may write to while toolpact picks the calls.
 	Hosts []string
 	Probe bool
+	// Changing names the results that the snapshot does not hold.
+	Changing []Changing
 
 	StartTimeout, CallTimeout time.Duration
 	// Browser is the path of Chromium, or "" to look for it.
 	Browser string
 	// Node is the settings as written.
 	Node *value.Value
+}
+
+// Changing is a part of a tool's result that changes by itself. In its path, which is empty for the whole, * is any key or index.
+type Changing struct {
+	Tool string
+	Path value.Path
 }
 
 // Calls says which tools toolpact may call unasked.
@@ -74,13 +83,32 @@ func (s *Site) AllowedCalls() Calls {
 	if s.Calls != "" {
 		return s.Calls
 	}
-	if parsed, err := url.Parse(s.Address); err == nil && source.IsURL(s.Address) && isLoopback(parsed.Hostname()) {
+	if IsLocalPage(s.Address) {
 		return WriteCalls
 	}
 	return ReadCalls
 }
 
-func isLoopback(host string) bool {
+// IsBelow reports whether one choice allows fewer calls than another.
+func (c Calls) IsBelow(other Calls) bool {
+	return slices.Index(CallChoices, string(c)) < slices.Index(CallChoices, string(other))
+}
+
+// LintTargets returns where the site's tools must work, if that is not in a browser.
+func (s *Site) LintTargets() []lint.Target {
+	if source.IsServer(s.Address) {
+		return []lint.Target{lint.MCP}
+	}
+	return nil
+}
+
+// IsLocalPage reports whether an address is that of a page on this machine.
+func IsLocalPage(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil || !source.IsURL(address) {
+		return false
+	}
+	host := parsed.Hostname()
 	return host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback()
 }
 
@@ -147,6 +175,9 @@ func readSite(node *value.Value, problems *source.Problems) *Site {
 		for _, step := range m.Value.Items() {
 			s.Person[m.Key] = append(s.Person[m.Key], cases.ByHand(step, problems))
 		}
+	}
+	for _, entry := range node.Get("changing").Items() {
+		s.Changing = append(s.Changing, Changing{entry.Get("tool").Str(), cases.SplitPath(entry.Get("path").Str())})
 	}
 	for _, spec := range node.Get("failure").Items() {
 		s.Failure = append(s.Failure, grade.NewMatcher(spec, problems))

@@ -232,3 +232,14 @@ func (b *blob) Close() error {
 	_ = b.command.Wait()
 	return nil
 }
+
+// Holding returns the tracked files of a folder's repository that hold one of some texts, by their paths from that folder.
+func Holding(folder string, texts []string) []string {
+	search := gitCommand(folder, "grep", "--files-with-matches", "-I", "-z", "--fixed-strings", "--no-full-name", "-f", "-", "--", ":/")
+	search.Stdin = strings.NewReader(strings.Join(texts, "\n"))
+	listing, err := search.Output()
+	if err != nil || len(texts) == 0 { // none does, or there is no repository
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(listing), "\x00"), "\x00")
+}

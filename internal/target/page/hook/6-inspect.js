@@ -119,6 +119,7 @@ if (settings.guarded) {
   // The browser shows toolpact no message of a WebSocket before it leaves.
   intercept(WebSocket.prototype, "send", (send, socket, args) => {
     const { host } = new URL(socket.url);
+    lastCall.sent = true;
     return settings.writableHosts.includes(host) ? send.apply(socket, args) : void blocked.add(host);
   });
 }
