@@ -58,6 +58,7 @@ func (c *compiler) noteClues(tree ast.Expr) {
 		}
 		m := mentionsIn(e)
 		c.addClues(m)
+		c.constants.note(e, m)
 		if m.inputs != nil || !slices.Contains(orderings, e.AsCall().FunctionName()) {
 			return
 		}

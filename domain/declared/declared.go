@@ -15,6 +15,7 @@ import (
 
 // model is a declared domain, compiled.
 type model struct {
+	constants   constants
 	description domain.Description
 	start       domain.World
 	conditions  map[string]*expression

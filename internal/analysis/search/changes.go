@@ -22,6 +22,7 @@ func Changes(
 	}
 	starts := bothStarts(old, updated)
 	v.explorer = newExplorer(ctx, old.Executor, v.pair(movesOf(old.Contract, starts), movesOf(updated.Contract, starts)))
+	v.allRecords = true
 	var roots []*node
 	for _, s := range starts {
 		if twin, err := updated.WorldOf(s.written.Get("state"), s.written.Get("now").Str()); err == nil {

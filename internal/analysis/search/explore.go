@@ -72,6 +72,8 @@ type node struct {
 	hash   uint64
 	// alike is the next node of the same hash.
 	alike *node
+	// byEdge is set if an edge value lies on the way. No second one is tried, or the states would multiply.
+	byEdge bool
 }
 
 // path returns the steps from the start.
@@ -106,14 +108,30 @@ type explorer struct {
 	steps int
 	// skipped is set once any step is left untried.
 	skipped bool
-	// scripted is set once states are reached by way of the cases' scripts, which need not be the shortest.
-	scripted bool
+	// roundabout is set once states are reached by a script or a revisit, and so perhaps not by the shortest way.
+	roundabout bool
+	// codes is room for how the calls of one move ended.
+	codes []string
+
+	// allRecords asks for the records that the first calls leave out. owed holds where those are still to be tried.
+	allRecords bool
+	owed       []*revisit
+	// whole has read all of the state of wholeOf.
+	whole   fields
+	wholeOf *node
+
+	// edges, if set, asks for bisection, and for each move's edge values in edgeStates states. probes holds where.
+	edges      *edgeMaker
+	edgeStates int
+	probes     []*revisit
+	// atEdge is set while edge values are tried.
+	atEdge bool
 }
 
 func newExplorer(ctx context.Context, x *executor.Executor, moves []*move) *explorer {
 	return &explorer{
 		stepper: newStepper(ctx, x), ctx: ctx, moves: moves, byHash: map[uint64]*node{},
-		ignoresView: x.Domain.Describe().IgnoresView,
+		ignoresView: x.Domain.Describe().IgnoresView, whole: fields{isWhole: true},
 	}
 }
 
@@ -138,7 +156,7 @@ func (x *explorer) reach(from *node, c *call, w domain.World, twin *value.Value)
 	if w == from.world && twin == from.twin {
 		return from
 	}
-	return x.keep(from, node{world: w, twin: twin, start: from.start, parent: from, by: c, depth: from.depth + 1})
+	return x.keep(from, node{world: w, twin: twin, start: from.start, parent: from, by: c, depth: from.depth + 1, byEdge: from.byEdge || x.atEdge})
 }
 
 func (x *explorer) keep(like *node, n node) *node {
@@ -161,12 +179,25 @@ func (x *explorer) keep(like *node, n node) *node {
 }
 
 // explore searches from the roots. If most of the budget does not bring that to an end,
-// the rest goes to the states along the cases' scripts, which are deeper than it came.
+// a share goes to the revisits, and the rest first to the states along the cases' scripts, which are deeper than it came.
 func (x *explorer) explore(v visitor, roots []*node, budget int) {
 	x.expandQueue(v, budget*2/3)
-	if x.isComplete() {
-		return
+	if len(x.queue) > 0 || x.skipped {
+		const share = 12
+		x.revisitAll(v, &x.probes, (*revisit).probe, x.steps+budget/share)
+		x.revisitAll(v, &x.owed, (*revisit).otherRecords, x.steps+budget/share)
+		x.followScripts(v, roots, budget)
 	}
+	for before := -1; x.steps > before; {
+		before = x.steps
+		x.expandQueue(v, budget)
+		x.revisitAll(v, &x.probes, (*revisit).probe, budget)
+		x.revisitAll(v, &x.owed, (*revisit).otherRecords, budget)
+	}
+}
+
+// followScripts puts the states along the scripts at the head of the queue.
+func (x *explorer) followScripts(v visitor, roots []*node, budget int) {
 	waiting := x.queue
 	x.queue = nil
 	for _, root := range roots {
@@ -175,10 +206,11 @@ func (x *explorer) explore(v visitor, roots []*node, budget int) {
 		}
 	}
 	x.queue = append(x.queue, waiting...)
-	x.expandQueue(v, budget)
 }
 
-func (x *explorer) isComplete() bool { return len(x.queue) == 0 && !x.skipped }
+func (x *explorer) isComplete() bool {
+	return len(x.queue)+len(x.owed)+len(x.probes) == 0 && !x.skipped
+}
 
 func (x *explorer) expandQueue(v visitor, budget int) {
 	for len(x.queue) > 0 && x.ctx.Err() == nil {
@@ -202,24 +234,29 @@ func (x *explorer) expand(v visitor, n *node, budget int) bool {
 			x.fields.read(n.world.State)
 			isRead = true
 		}
-		for _, c := range m.callsIn(&x.fields) {
+		list := m.callsIn(&x.fields)
+		x.codes = x.codes[:0]
+		for _, c := range list.calls {
 			if x.steps >= budget {
 				return false
 			}
-			x.try(v, n, c)
+			_, code := x.try(v, n, c)
+			x.codes = append(x.codes, code)
 		}
+		x.noteFurther(n, m, list, x.codes)
 	}
 	return true
 }
 
-func (x *explorer) try(v visitor, from *node, c *call) *node {
+func (x *explorer) try(v visitor, from *node, c *call) (to *node, code string) {
 	x.steps++
 	e := x.take(x.ctx, from.world, c.step(c.args))
 	if e == nil {
 		x.skipped = true
-		return nil
+		return nil, runs.DomainFault
 	}
-	return v.step(from, c, e)
+	code = e.Code()
+	return v.step(from, c, e), code
 }
 
 func (x *explorer) follow(v visitor, n *node, script []runs.Step, budget int) {
@@ -232,8 +269,8 @@ func (x *explorer) follow(v visitor, n *node, script []runs.Step, budget int) {
 		}
 		m := x.moves[i]
 		if c := m.callWith(step.Args); c != nil && (m.tool == nil || v.offer(n, m, x.offers(x.ctx, n.world, step.Tool))) {
-			x.scripted = true
-			n = x.try(v, n, c)
+			x.roundabout = true
+			n, _ = x.try(v, n, c)
 		}
 	}
 }

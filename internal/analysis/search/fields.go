@@ -7,7 +7,7 @@ import (
 	"toolpact/internal/data/value"
 )
 
-// Of a large collection, only the first and the last few records are looked at.
+// Of a large collection, only the first and the last few records are looked at, until a revisit reads it whole.
 const (
 	firstRecords = 12
 	lastRecords  = 4
@@ -37,36 +37,47 @@ type fields struct {
 	byStem map[string][]*value.Value
 	// stems is kept from state to state.
 	stems map[string]string
+	// short holds the stems that may have more values than were kept.
+	short map[string]bool
+	// isWhole asks for every value. Then some are kept twice.
+	isWhole bool
 }
 
 func (f *fields) read(state *value.Value) {
 	if f.stems == nil {
-		f.stems, f.byStem = map[string]string{}, map[string][]*value.Value{}
+		f.stems, f.byStem, f.short = map[string]string{}, map[string][]*value.Value{}, map[string]bool{}
 	}
 	clear(f.byStem)
+	clear(f.short)
 	for _, m := range state.Members() {
-		f.visit(m.Key, m.Value, true)
+		f.visit(m.Key, m.Value, true, false)
 	}
 }
 
-func (f *fields) visit(key string, v *value.Value, atTop bool) {
+// visit reads a value. inPart is set within a collection of which records are passed over.
+func (f *fields) visit(key string, v *value.Value, atTop, inPart bool) {
 	name, known := f.stems[key]
 	if !known {
 		name = stem(text.Words(key))
 		f.stems[key] = name
 	}
+	isLarge := !f.isWhole && v.Kind() >= value.Array && v.Len() > mostDrawn
+	if inPart = inPart || isLarge; inPart {
+		f.short[name] = true
+	}
 	if v.Kind() < value.Array {
 		f.add(name, v)
 	}
 	for i, item := range v.Items() {
-		if i < firstRecords || i >= v.Len()-lastRecords {
-			f.visit(key, item, false)
+		if !isLarge || i < firstRecords || i >= v.Len()-lastRecords {
+			f.visit(key, item, false, inPart)
 		}
 	}
 	id := v.Get("id")
 	f.add(name, id)
 	for i, m := range v.Members() {
-		if i >= firstRecords && i < v.Len()-lastRecords && m.Value.Kind() == value.Object {
+		if isLarge && i >= firstRecords && i < v.Len()-lastRecords && m.Value.Kind() == value.Object {
+			f.short[anyID] = f.short[anyID] || atTop
 			continue
 		}
 		if id == nil {
@@ -75,12 +86,16 @@ func (f *fields) visit(key string, v *value.Value, atTop bool) {
 		if id == nil && atTop {
 			f.add(anyID, value.Str(m.Key))
 		}
-		f.visit(m.Key, m.Value, false)
+		f.visit(m.Key, m.Value, false, inPart)
 	}
 }
 
 func (f *fields) add(name string, v *value.Value) {
-	if known := f.byStem[name]; v.IsSet() && len(known) < 2*mostDrawn && !value.Contains(known, v) {
+	switch known := f.byStem[name]; {
+	case !v.IsSet() || !f.isWhole && value.Contains(known, v):
+	case f.isWhole || len(known) < 2*mostDrawn:
 		f.byStem[name] = append(known, v)
+	default:
+		f.short[name] = true
 	}
 }

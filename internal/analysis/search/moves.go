@@ -2,6 +2,7 @@ package search
 
 import (
 	"slices"
+	"sync"
 
 	"toolpact/domain"
 	"toolpact/internal/data/schema"
@@ -33,14 +34,27 @@ type move struct {
 	// allows, if set, narrows the arguments.
 	allows func(args *value.Value) bool
 	// lists holds the calls for each set of drawn values, and calls each call by its arguments: nil if they do not fit.
-	lists map[string][]*call
+	lists map[string]*callList
 	calls map[string]*call
+	// lines numbers the settings of the calls' points, from 1.
+	lines   map[setting]int
+	edgeUse edgeUse
+}
+
+// callList is the first calls to try of a move, in the states that it draws the same values from.
+type callList struct {
+	calls      []*call
+	dropsDrawn bool
+	gaps       func() []gap
 }
 
 // call is a move with arguments that fit its schema. There is one for each pair.
 type call struct {
 	*move
 	args *value.Value
+	// mapped holds its points, once isMapped is set.
+	mapped   []point
+	isMapped bool
 }
 
 func (m *move) name() string {
@@ -155,7 +169,7 @@ func (m *move) prepare(maker *slotMaker, examples []runs.Step) *move {
 		}
 	})
 	m.exhaustive = m.root.branches == nil && !slices.ContainsFunc(m.root.properties, func(s *slot) bool { return !s.exhaustive })
-	m.lists, m.calls = map[string][]*call{}, map[string]*call{}
+	m.lists, m.calls, m.lines = map[string]*callList{}, map[string]*call{}, map[setting]int{}
 	return m
 }
 
@@ -170,7 +184,7 @@ func (m *move) callWith(args *value.Value) *call {
 		}
 		violations, err := rules.Validate(args)
 		if err == nil && violations == nil && args.Kind() == value.Object && (m.allows == nil || m.allows(args)) {
-			c = &call{m, args}
+			c = &call{move: m, args: args}
 		}
 		m.calls[key] = c
 	}
@@ -178,7 +192,7 @@ func (m *move) callWith(args *value.Value) *call {
 }
 
 // callsIn returns the calls to try in the state that f has read.
-func (m *move) callsIn(f *fields) []*call {
+func (m *move) callsIn(f *fields) *callList {
 	var key []byte
 	for _, s := range m.drawing {
 		s.draw(f)
@@ -186,7 +200,8 @@ func (m *move) callsIn(f *fields) []*call {
 	}
 	list, known := m.lists[string(key)]
 	if !known {
-		list = m.list()
+		calls := m.list()
+		list = &callList{calls, m.dropsDrawn(calls), sync.OnceValue(func() []gap { return gapsIn(calls, false) })}
 		m.lists[string(key)] = list
 	}
 	return list

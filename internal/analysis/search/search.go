@@ -32,6 +32,7 @@ func Run(ctx context.Context, s *suite.Suite, budget int, settings lint.Config) 
 		explorer: newExplorer(ctx, s.Executor, movesOf(s.Contract, starts)), suite: s, replay: newStepper(ctx, s.Executor),
 		tallies: map[*move]*tally{}, tried: map[*call]bool{}, told: map[lint.Known]bool{}, tested: map[*node]tested{},
 	}
+	f.allRecords, f.edges, f.edgeStates = true, newEdgeMaker(s.Domain), min(1+budget/stepsPerEdgeState, mostEdgeStates)
 	for _, m := range f.moves {
 		f.tallies[m] = &tally{refusals: map[string]int{}}
 	}
@@ -48,6 +49,9 @@ func Run(ctx context.Context, s *suite.Suite, budget int, settings lint.Config) 
 		f.findUnreached()
 	} else if phases := f.unreachedPhases(); phases != nil {
 		report.Caveats = append(report.Caveats, "These phases were not reached with the steps tried: "+text.List(phases))
+	}
+	if labels := f.withRecordsLeft(); labels != nil {
+		report.Caveats = append(report.Caveats, "Not every record was tried in every state searched, for "+text.List(labels))
 	}
 	report.Judge(f.found, settings)
 	return report, nil
@@ -149,7 +153,7 @@ func (f *faultFinder) tell(found finding.Finding, from *node, e *runs.Entry, sho
 	}
 	f.told[key] = true
 	steps := append(from.path(), e.Bare())
-	if f.scripted {
+	if f.roundabout {
 		steps = Shrink(steps, mostShrinks, func(shorter []runs.Step) bool {
 			again := f.replay.last(f.ctx, from.start.world, shorter)
 			return again != nil && shows(again)

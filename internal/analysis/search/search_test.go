@@ -109,9 +109,9 @@ func TestASearchThatProvesNothingDoesNotWarn(t *testing.T) {
 		"cut off": "state: {n: 0, done: false}\n" + phases +
 			"effects: {step: {steps: [{add: {state.n: 1}}, {set: {state.done: '${state.n > 5000}'}}]}}",
 		"no guess fits": "state: {done: false}\n" + phases +
-			"effects: {open: {inputs: {key: string}, steps: [{require: size(input.key) == 40}, {set: {state.done: true}}]}}",
+			"effects: {open: {inputs: {key: string}, steps: [{require: \"input.key.matches('^k[0-9]+$')\"}, {set: {state.done: true}}]}}",
 		"other text would lead on": "state: {done: false}\n" + phases +
-			"effects: {say: {inputs: {word: string}, steps: {set: {state.done: '${size(input.word) == 40}'}}}}",
+			"effects: {say: {inputs: {word: string}, steps: {set: {state.done: \"${input.word.matches('^k[0-9]+$')}\"}}}}",
 	} {
 		report := run(t, example(t, written), 1000)
 		if report.Findings != nil || report.Caveats == nil || report.Search.Complete == (why == "cut off") {

@@ -13,15 +13,19 @@ type slot struct {
 	schema   *schema.Schema
 	node     *value.Value
 	optional bool
+	// rules are the schema's keywords, and clues the constants that the domain holds this input against.
+	rules *value.Value
+	clues []*value.Value
 	// fixed values are tried in every state. If exhaustive, the schema allows no other.
 	fixed      []*value.Value
 	exhaustive bool
 	// compared are the stems of the fields that the domain holds this input against, and named those that it sounds like.
-	compared, named []string
-	mostNamed       int
-	isNumber        bool
-	// drawn are the values from the state at hand.
-	drawn []*value.Value
+	compared, named        []string
+	mostNamed              int
+	isNumber, isNumberedID bool
+	// drawn are the values from the state at hand. isShort is set if it may have more.
+	drawn   []*value.Value
+	isShort bool
 
 	properties []*slot
 	item       *slot
@@ -63,8 +67,10 @@ func (s *slot) each(visit func(*slot)) {
 }
 
 func (s *slot) draw(f *fields) {
-	s.drawn = nil
+	s.drawn, s.isShort = nil, false
 	for _, name := range s.compared {
+		// A field that was not met at all may stand in a record that was passed over.
+		s.isShort = s.isShort || f.short[name] || len(f.short) > 0 && f.byStem[name] == nil
 		for _, v := range f.byStem[name] {
 			if s.isNumber {
 				s.drawn = s.add(s.drawn, mostDrawn, around(v)...)
@@ -73,8 +79,10 @@ func (s *slot) draw(f *fields) {
 			}
 		}
 	}
+	s.isShort = s.isShort || len(s.drawn) == mostDrawn
 	for i := 0; i < len(s.named) && s.drawn == nil; i++ {
 		s.drawn = s.add(s.drawn, s.mostNamed, f.byStem[s.named[i]]...)
+		s.isShort = s.isShort || f.short[s.named[i]] || len(s.drawn) == s.mostNamed && len(f.byStem[s.named[i]]) > s.mostNamed
 	}
 }
 

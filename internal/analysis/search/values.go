@@ -36,6 +36,7 @@ func (m *slotMaker) slot(name string, node *value.Value, path value.Path, exampl
 	for _, facet := range slices.Backward(m.schema.Facets(node)) {
 		rules = rules.Merge(facet)
 	}
+	s.rules = rules
 	if all := everyValue(rules); all != nil && path != nil {
 		s.fixed, s.exhaustive = s.add(nil, len(all), all...), true
 		return s
@@ -65,8 +66,7 @@ func (m *slotMaker) slot(name string, node *value.Value, path value.Path, exampl
 
 // everyValue returns all that a schema could allow, or nil if that is too many.
 func everyValue(rules *value.Value) (all []*value.Value) {
-	low := rules.Get("minimum").Or(rules.Get("exclusiveMinimum"))
-	high := rules.Get("maximum").Or(rules.Get("exclusiveMaximum"))
+	low, high := rangeOf(rules)
 	isBounded := low.Kind() == value.Number && high.Kind() == value.Number
 	switch kind := rules.Get("type").Str(); {
 	case rules.Get("const") != nil:
@@ -114,7 +114,9 @@ func (m *slotMaker) fillScalar(s *slot, rules *value.Value, clues domain.Clues) 
 		}
 	}
 	words := text.Words(s.name)
-	if isID(words) || s.isNumber || s.compared != nil || len(words) > 1 && words[len(words)-1] == "number" {
+	soundsLikeID := isID(words) || len(words) > 1 && words[len(words)-1] == "number"
+	s.clues, s.isNumberedID = clues.Values, s.isNumber && soundsLikeID
+	if soundsLikeID || s.isNumber || s.compared != nil {
 		for i := range words { // "afterClauseId" may be among the clauses, and "id" anywhere
 			s.named = append(s.named, stem(words[i:]))
 		}
@@ -149,6 +151,10 @@ func (m *slotMaker) numbers(rules *value.Value, clues domain.Clues) []*value.Val
 		all = append(all, around(limit)...)
 	}
 	return all
+}
+
+func rangeOf(rules *value.Value) (low, high *value.Value) {
+	return rules.Get("minimum").Or(rules.Get("exclusiveMinimum")), rules.Get("maximum").Or(rules.Get("exclusiveMaximum"))
 }
 
 func boundsOf(rules *value.Value) []value.Member {
