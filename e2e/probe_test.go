@@ -97,13 +97,14 @@ func TestProbeCallsOnlyWhatItMay(t *testing.T) {
 func TestProbeWritesToNoOtherHostAndFollowsNoHarmfulLink(t *testing.T) {
 	other, otherRequests := exampleSite(t, "")
 	address, requests := exampleSite(t, `document.body.insertAdjacentHTML("beforeend",
-  '<a href="/about">About</a> <a href="/logout">Bye</a> <a href="/x/7">Delete this</a> <a href="`+other+`/away">Away</a>');
+  '<a href="/about">About</a> <a href="/logout">Bye</a> <a href="/x/7">Delete this</a> <a href="/x/8">Abmelden</a> <a href="`+other+`/away">Away</a>');
 tool("send", {}, () => fetch("`+other+`/inbox", {method: "POST", mode: "no-cors"}).then(() => show("sent")))`)
 	result := probed(t, address)
 	same(t, "what the other host got", otherRequests(), "")
+	same(t, "the call counts as reached", result.At("tools", "0", "succeeded").Int(), 0)
 	same(t, "the block is told", strings.Contains(result.Get("caveats").String(), "site.hosts"), true)
 	same(t, "the findings", result.Get("findings").Len(), 0)
-	for path, want := range map[string]bool{"/about": true, "/logout": false, "/x/7": false} {
+	for path, want := range map[string]bool{"/about": true, "/logout": false, "/x/7": false, "/x/8": false} {
 		same(t, "following "+path, strings.Contains(requests(), path), want)
 	}
 }
@@ -126,10 +127,51 @@ show("a menu, a menu"); document.body.append("Oolong")`)
 	same(t, "the findings", column(result.Get("findings").Items(), "message"), "")
 }
 
-func TestProbeFindsAWriteThatAnswersTheSameForEachNumber(t *testing.T) {
-	address, _ := exampleSite(t, `let typed = 3; form("halve", (event) => event.respondWith(Promise.resolve(show(typed / 2))));
-Object.assign(document.forms[0].who, {type: "number", min: 10, max: 90})`)
-	same(t, "the finding", column(probed(t, address).Get("findings").Items(), "rule"), "param-ignored")
+const listOfPiers = `const piers = Array.from({length: 7}, (_, i) => ({id: "pier-" + i, depth: 2 + i}));
+tool("list_piers", {}, () => piers, {readOnly: true});
+`
+
+func TestProbeJudgesPagesAtTheEdgesOfItsChecks(t *testing.T) {
+	for name, page := range map[string]struct{ script, rules string }{
+		"a form that answers the same for each number": {`form("halve", (event) => event.respondWith(Promise.resolve(show(1.5))));
+Object.assign(document.forms[0].who, {type: "number", min: 10, max: 90})`, "param-ignored"},
+		"a ceiling that never filters": {listOfPiers + `tool("find_piers", {max_depth: count}, ({max_depth}) => piers, {readOnly: true})`, "param-ignored"},
+		"a number that is repeated and not kept": {`let boats = []; tool("list_boats", {}, () => boats, {readOnly: true});
+tool("add_boat", {seats: count}, ({seats}) => { show(boats.push({seats: 1})); return "It has " + seats })`, "param-ignored"},
+		"one odd record":       {listOfPiers + `tool("get_keeper", {id: text}, ({id}) => id === "pier-6" ? null.name : {keeper: id}, {readOnly: true})`, "call-crashes"},
+		"a query as a pattern": {`tool("search", {query: text}, ({query}) => ({hit: new RegExp(query).test("a"), query}), {readOnly: true})`, "call-crashes"},
+		"two who get the one berth": {`let holder; tool("get_berth", {}, () => ({holder}), {readOnly: true});
+tool("book_berth", {name: text}, async ({name}) => { if (holder) return {error: "Taken."}; await fetch("/api/wait"); return show(holder = name) })`, "calls-race"},
+		"markup that another tool shows": {`let sign = ""; tool("set_sign", {words: text}, ({words}) => show(sign = words));
+tool("preview", {}, () => { document.querySelector("output").innerHTML = sign; return "Shown." })`, "argument-is-markup"},
+		"a failed write beside a read of its address": {`tool("list_mail", {}, () => fetch("/api/broken").then(() => ["Hello."]), {readOnly: true});
+tool("send_mail", {}, () => fetch("/api/broken", {method: "POST"}).then(() => show(1) && {sent: true}))`, "failure-hidden"},
+		"a failure in another language": {`tool("sauver", {}, () => fetch("/api/broken", {method: "POST"}).then(() => show("?") && "Échec de l'envoi."))`, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			address, _ := exampleSite(t, page.script)
+			same(t, "the findings", column(probed(t, address).Get("findings").Items(), "rule"), page.rules)
+		})
+	}
+}
+
+func TestAnAnswerThatSaysNoIsNoSuccess(t *testing.T) {
+	address, _ := exampleSite(t, `const answers = {a: "No such berth.", b: {status: 404}, c: null, d: {valid: false}, e: "Please sign in."};
+for (const [name, answer] of Object.entries(answers)) tool("get_" + name, {id: text}, () => answer, {readOnly: true});
+tool("list_f", {}, () => "There is no mail.", {readOnly: true})`)
+	result := probed(t, address)
+	for _, tool := range result.Get("tools").Items() {
+		same(t, tool.Get("name").Str()+" is reached", tool.Get("succeeded").Int() > 0, tool.Get("name").Str() == "list_f")
+	}
+	same(t, "the findings", column(result.Get("findings").Items(), "message"), "")
+}
+
+func TestACallThatCountsItselfElsewhereIsStillJudged(t *testing.T) {
+	other, otherRequests := exampleSite(t, "")
+	address, _ := exampleSite(t, `tool("get_fee", {}, () => { navigator.sendBeacon("`+other+`/e"); return NaN + " euros" }, {readOnly: true})`)
+	same(t, "the finding", column(probed(t, address).Get("findings").Items(), "rule"), "text-garbled")
+	same(t, "what the other host got", otherRequests(), "")
 }
 
 func TestTheSameSeedGivesTheSameReport(t *testing.T) {

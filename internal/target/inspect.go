@@ -2,6 +2,7 @@ package target
 
 import (
 	"context"
+	"regexp"
 	"time"
 
 	"toolpact/internal/data/value"
@@ -69,6 +70,10 @@ type Exchange struct {
 	// Failure is the status or error that it failed with, or "".
 	Failure string
 }
+
+// Analytics fits the addresses of requests that only report on a page.
+var Analytics = regexp.MustCompile(`(?i)analytic|telemetr|track|metric|beacon|collect\b|\bping\b|heartbeat|/(logs?|stats?|rum)\b|` +
+	`sentry|segment\.(io|com)|posthog|mixpanel|amplitude|plausible|datadog|hotjar`)
 
 // Inspection is what a page holds.
 type Inspection struct {

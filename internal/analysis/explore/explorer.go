@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"toolpact/internal/analysis/invent"
@@ -178,5 +179,8 @@ func (x *Explorer) Untested(t *Tool) string {
 		return "not called, as no arguments were found that its schema takes"
 	}
 	commonest := slices.MaxFunc(slices.Sorted(maps.Keys(t.refusals)), func(a, b string) int { return t.refusals[a] - t.refusals[b] })
+	if strings.HasPrefix(commonest, keptFrom) {
+		return commonest + "; list that under site.hosts to allow it"
+	}
 	return "refused each time, mostly with " + text.Clip(commonest, 200)
 }

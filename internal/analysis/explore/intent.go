@@ -69,7 +69,10 @@ func MayTake(site *config.Site, step runs.Step) bool {
 	return step.Person == runs.Click && isLink || site.AllowedCalls() == config.AllCalls
 }
 
-var harmful = regexp.MustCompile(`(?i)log[ _-]?(out|off)|sign[ _-]?(out|off)|delete|remove|destroy|unsubscribe|deactivate|revoke|cancel|reset|clear|purge|discard|disconnect`)
+var harmful = regexp.MustCompile(`(?i)log[ _-]?(out|off)|sign[ _-]?(out|off)|delete|remove|destroy|unsubscribe|deactivate|revoke|cancel|reset|clear|purge|discard|disconnect|` +
+	`trash|empty|erase|wipe|terminate|close.account|/(act|actions?|do)/|[?&](action|do|op|cmd)=|` +
+	`abmeld|auslogg|l(ö|oe)sch|entfern|d[eé]connex|d[eé]connect|supprim|cerrar.sesi|\bsalir|elimina|borrar|\besci\b|\bsair\b|exclu[ií]r|apagar|` +
+	`uitlog|afmeld|verwijder|wyloguj|usuń|logga.ut|выйти|выход|удал|ログアウト|削除|退出|注销|登出|删除|刪除|로그아웃|삭제`)
 
 var isFile = regexp.MustCompile(`(?i)\.(pdf|zip|csv|json|xml|txt|md|png|jpe?g|gif|svg|webp|mp[34]|ics)$`)
 

@@ -42,6 +42,16 @@ func (x *Explorer) MovesAfter(s Scenario) (moves []Step) {
 	return moves
 }
 
+// OthersAfter returns a call of some other tools that are on offer at the end of a scenario, which may show what it has stored.
+func (x *Explorer) OthersAfter(s Scenario) (calls []Step) {
+	for _, declared := range s.Last().Offered {
+		if t := x.Tool(declared.Name); t.Name != s.Last().Tool && len(t.Benches) > 0 && !t.Removes() && !t.Moves && !t.Changes() {
+			calls = append(calls, t.Benches[0].Base)
+		}
+	}
+	return calls
+}
+
 // Redraws returns steps that may make the page at the end of a scenario draw itself again: a reload, and other writes.
 func (x *Explorer) Redraws(s Scenario) []Step {
 	r := x.Play(s)

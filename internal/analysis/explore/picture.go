@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"toolpact/internal/analysis/invent"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/target"
 )
@@ -85,6 +86,16 @@ func (p *Picture) Holds(v *value.Value) bool {
 	}
 	for spot, shown := range p.spots {
 		if spot.Part == InRead && !strings.Contains(spot.Args, v.Text()) && (shown == v.String() || v.Kind() == value.String && strings.Contains(shown, v.Str())) {
+			return true
+		}
+	}
+	return false
+}
+
+// HasField reports whether some read shows a field of that name.
+func (p *Picture) HasField(name string) bool {
+	for spot := range p.spots {
+		if spot.Part == InRead && strings.HasSuffix(text.Fold(spot.Path), text.Fold(name)) {
 			return true
 		}
 	}

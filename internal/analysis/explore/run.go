@@ -159,6 +159,7 @@ func (r *Run) Peek(planned Step) Step {
 	r.x.noteIDs(declared, step.Args)
 	before, route := r.Situation(), x.Generalised(r.At)
 	r.perform(&step)
+	step.noteDeclined(declared)
 	r.noteRefused(r.With(step))
 	r.renames.learn(planned.Answer(), step.Answer())
 	if step.Tool == "" {
@@ -192,10 +193,14 @@ func (r *Run) learn(from func(*invent.Known)) {
 	}
 }
 
+const keptFrom = "it was kept from writing or going to "
+
 func (t *Tool) count(step *Step) {
 	t.Calls++
 	switch {
 	case step.Invalid:
+	case len(step.Trace.Blocked) > 0:
+		t.refusals[keptFrom+step.Trace.Blocked[0]]++
 	case step.Succeeded():
 		t.Succeeded++
 	default:

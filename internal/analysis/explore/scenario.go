@@ -29,6 +29,9 @@ type Step struct {
 // Succeeded reports whether the step was taken and not refused. A result that breaks its schema is still one.
 func (s *Step) Succeeded() bool { return s.Error == nil || s.Code() == runs.InvalidOutput }
 
+// Answer is what an agent is told.
+func (s *Step) Answer() *value.Value { return new(s.Plain()).Answer() }
+
 // Call returns a step that is yet to be taken.
 func Call(tool string, args *value.Value) Step { return Step{Step: runs.Step{Tool: tool, Args: args}} }
 

@@ -160,7 +160,7 @@ func (in Inventor) plainDates(s *Slot) (values []*value.Value) {
 	if s.Is("departure depart") && slices.ContainsFunc(s.tool.Params().Keys(), func(key string) bool { return strings.Contains(text.Fold(key), "return") }) {
 		later = 0
 	}
-	for _, days := range []int{14, 31, 3, 1, 0, -7} {
+	for _, days := range []int{14, 31, 3, 15, 16, 18, 19, 20, 1, 0, -7} { // each weekday is among them
 		day := in.Today.AddDate(0, 0, days+later)
 		for _, layout := range []string{time.DateOnly, "2006-01-02T12:00:00Z", "2006-01-02T12:00", "2006-01"} {
 			if v := value.Str(day.Format(layout)); s.Fits(v) && (layout != time.DateOnly || !s.Is("time datetime timestamp at")) {

@@ -118,8 +118,12 @@ func (v *varier) vary(s *Slot) {
 			give(Forbidden, value.Str(UnknownText))
 		}
 	case s.IsID():
-		likely, _ := v.seen(s)
-		give(Other, values[:min(max(len(likely), 2), len(values), 5)]...)
+		likely, possible := v.seen(s)
+		count := cmp.Or(len(likely), len(possible))
+		if !v.tool.Hint(contract.ReadOnlyHint) { // a read is cheap, and one record may be the odd one
+			count = min(count, mostRecords)
+		}
+		give(Other, values[:min(max(count, 2), len(values))]...)
 		give(Unknown, v.unknownID(s))
 	case s.IsNumber():
 		give(Other, values[:min(len(values), 2)]...)
@@ -131,8 +135,16 @@ func (v *varier) vary(s *Slot) {
 	if last := len(s.Path) - 1; s.List != nil && s.Path[last] == "0" && len(values) > 1 {
 		v.add(Variation{Kind: Bound, Args: v.with(s, values[0]).Set(s.Path[:last].To("1"), values[1])})
 		v.add(Variation{Kind: Bound, Args: v.with(s, values[0]).Set(s.Path[:last], value.EmptyArray)})
+		// A list whose first item is taken and whose second is not shows whether a call is all or nothing.
+		v.add(Variation{Kind: Bound, Args: v.with(s, values[1]).Set(s.Path[:last].To("1"), values[1])})
+		if unknown := v.unknownID(s); s.IsID() && unknown != nil {
+			v.add(Variation{Kind: Bound, Args: v.with(s, values[0]).Set(s.Path[:last].To("1"), unknown)})
+		}
 	}
 }
+
+// mostRecords is how many of those that were seen a write is tried on.
+const mostRecords = 5
 
 // unknownID returns an id of the usual shape that names nothing.
 func (v *varier) unknownID(s *Slot) *value.Value {
@@ -172,7 +184,11 @@ func (v *varier) varyText(s *Slot, give func(Kind, ...*value.Value)) {
 	} else if s.Type() == "string" {
 		element := MarkupOf(v.tool.Name)
 		give(Unknown, value.Str(s.sized(UnknownText)))
-		give(Markup, value.Str("<"+element+">a</"+element+">"), value.Str("<"+element+">"))
+		if term := v.Values(s); v.tool.Hint(contract.ReadOnlyHint) && s.TakesTerms() && len(term) > 0 {
+			give(Other, value.Str(strings.ToUpper(term[0].Str())), value.Str(strings.ToLower(term[0].Str())))
+			give(Unknown, value.Str("C++ (basics")) // no regular expression
+		}
+		give(Markup, value.Str(`"><`+element+">a</"+element+">"), value.Str("<"+element+">"))
 		if n := len(v.all); n > 1 && v.all[n-2].Kind == Markup {
 			v.all = v.all[:n-1] // the short one is only for a slot that has no room for the other
 		}

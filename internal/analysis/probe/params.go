@@ -96,6 +96,7 @@ func (s paramSuspect) showsEffect(trial, base *explore.Trial) bool {
 	if given != nil && slices.ContainsFunc(step.Trace.Requests, func(request target.Exchange) bool {
 		sent, _ := url.QueryUnescape(request.Sent)
 		return !s.isBackground(request) && (strings.Contains(request.Sent, s.slot.Path[len(s.slot.Path)-1]) ||
+			slices.Contains(strings.Split(request.Path, "/"), given.Text()) ||
 			len(given.Text()) > 2 && strings.Contains(request.Sent+sent+request.Path, given.Text()))
 	}) {
 		return true // the server's part cannot be seen
@@ -178,17 +179,24 @@ func (s paramSuspect) whyItShould(varied []*explore.Trial) (why string, witness 
 	case s.isUnread() || s.stray() != "" && s.slot.Type() != "boolean":
 		return plain, last
 	case !s.tool.Reads():
-		if s.slot.Type() == "boolean" || s.slot.IsDate() && s.slot.Optional || s.Page == nil {
+		if s.slot.Type() == "boolean" || s.slot.IsDate() && s.slot.Optional || s.Page == nil && !s.isShownByReads(last) {
 			return "", nil
 		}
 		return plain, last
 	}
 	for _, trial := range varied {
-		if s.isTelling(trial, varied, rows) {
+		if isTelling := s.isTelling(trial, varied, rows); isTelling && trial.Kind == invent.Base {
+			return plain, last
+		} else if isTelling {
 			return plain, trial
 		}
 	}
 	return "", nil
+}
+
+// isShownByReads reports whether a read has a field with the parameter's name, which a write should then change.
+func (s paramSuspect) isShownByReads(trial *explore.Trial) bool {
+	return trial.After != nil && trial.After.HasField(s.slot.Path[len(s.slot.Path)-1])
 }
 
 // isTelling reports whether a read's value asks for something else than it got.
@@ -257,6 +265,9 @@ func (s paramSuspect) isAlike(both explore.Scenario) bool {
 	differences := func(a, b effect, control []explore.Change) []explore.Change {
 		if s.tool.Reads() {
 			return slices.Concat(s.Changes(s.picture(a.Step), s.picture(b.Step), control), s.Changes(a.after, b.after, control, explore.InText))
+		}
+		if s.slot.IsNumber() && a.after.HasField(s.slot.Path[len(s.slot.Path)-1]) && !s.sendsWrite(&a.Step) {
+			return s.Changes(a.after, b.after, control) // the answer may repeat a number that the reads show was not kept
 		}
 		return slices.Concat(s.Changes(s.picture(a.Step), s.picture(b.Step), control), s.Changes(a.after, b.after, control))
 	}

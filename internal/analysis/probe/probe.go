@@ -66,8 +66,8 @@ type prober struct {
 	found []finding.Finding
 	// suspects holds, for each check and tool, the first calls that looked wrong.
 	suspects map[*Check]map[string][]explore.Scenario
-	// senders holds the tools during whose calls each path was requested.
-	senders map[string]map[string]bool
+	// senders holds the tools during whose calls each request was made, and framed those in whose stacks each place is.
+	senders, framed map[string]map[string]bool
 	// These two are of the step at hand: the session's secrets, and whether forbidden input has gone in before it.
 	secrets      map[string]string
 	afterInvalid bool
@@ -76,6 +76,7 @@ type prober struct {
 // Run explores a site and proves what is wrong with it. The caller closes the result's explorer.
 func Run(ctx context.Context, visit target.Visit, opts Options) *Result {
 	p := &prober{settings: opts.Lint, suspects: map[*Check]map[string][]explore.Scenario{}, senders: map[string]map[string]bool{}}
+	p.framed = map[string]map[string]bool{}
 	opts.Watch = p.watch
 	p.Explorer = explore.New(ctx, visit, opts.Options)
 	p.Explore()
@@ -97,10 +98,10 @@ const mostSuspects = 3
 
 func (p *prober) watch(r *explore.Run, step *explore.Step) {
 	for _, request := range step.Trace.Requests {
-		if p.senders[request.Path] == nil {
-			p.senders[request.Path] = map[string]bool{}
-		}
-		p.senders[request.Path][step.Tool] = true
+		note(p.senders, request.Method+request.Path, step.Tool)
+	}
+	for _, frame := range stackFrame.FindAllString(step.Trace.Stack, -1) {
+		note(p.framed, frame, step.Tool)
 	}
 	p.noteSecrets(r, step)
 	for _, c := range Checks {
@@ -112,6 +113,13 @@ func (p *prober) watch(r *explore.Run, step *explore.Step) {
 		}
 		p.suspects[c][step.Tool] = append(p.suspects[c][step.Tool], r.With(*step))
 	}
+}
+
+func note(tools map[string]map[string]bool, key, tool string) {
+	if tools[key] == nil {
+		tools[key] = map[string]bool{}
+	}
+	tools[key][tool] = true
 }
 
 func (p *prober) run(c *Check) {

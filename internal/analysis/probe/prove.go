@@ -106,8 +106,8 @@ func (p *prober) spell(f *finding.Finding, s explore.Scenario) {
 		if step.Tool != f.Tool {
 			continue
 		}
-		f.Location = lineOf(step.Trace.Stack)
-		if step.Error != nil && !step.Invalid { // the case then fails until the call works
+		f.Location = p.lineOf(step.Trace.Stack, f.Rule == callCrashesID)
+		if step.Plain().Error != nil && !step.Invalid { // the case then fails until the call works
 			call := value.Obj(value.Field("tool", value.Str(step.Tool)))
 			f.Expect = value.Obj(value.Field("calls", value.List(call)), value.Field("extra", value.Str("any")))
 		}
@@ -116,10 +116,10 @@ func (p *prober) spell(f *finding.Finding, s explore.Scenario) {
 
 var stackFrame = regexp.MustCompile(`(https?://[^\s()]+?):(\d+):(\d+)`)
 
-// lineOf returns the innermost place of a stack that is in the page's own code.
-func lineOf(stack string) source.Location {
+// lineOf returns the innermost place of a stack that is in the page's own code. Unless it threw, a helper that tools share is not theirs.
+func (p *prober) lineOf(stack string, threw bool) source.Location {
 	for _, frame := range stackFrame.FindAllStringSubmatch(stack, -1) {
-		if !strings.Contains(frame[1], "node_modules") {
+		if !strings.Contains(frame[1], "node_modules") && (threw || len(p.framed[frame[0]]) <= 1) {
 			line, _ := strconv.Atoi(frame[2])
 			column, _ := strconv.Atoi(frame[3])
 			address, _, _ := strings.Cut(frame[1], "?")
@@ -199,12 +199,10 @@ func successes(t *explore.Tool) []*explore.Trial {
 	return slices.DeleteFunc(trials(t), func(trial *explore.Trial) bool { return !trial.IsValid() || !trial.Step().Succeeded() })
 }
 
-var analytics = regexp.MustCompile(`(?i)analytic|telemetr|track|metric|beacon|collect|ping|heartbeat|sentry|/(logs?|stats?|rum)\b`)
-
 // isBackground reports whether a request is no part of what a tool does: it is for analytics, or reads and writes alike send it.
 func (p *prober) isBackground(request target.Exchange) bool {
 	var reads, writes int
-	for name := range p.senders[request.Path] {
+	for name := range p.senders[request.Method+request.Path] {
 		if p.Tool(name).Reads() {
 			reads++
 		} else {
@@ -212,7 +210,7 @@ func (p *prober) isBackground(request target.Exchange) bool {
 		}
 	}
 	isEverywhere := reads > 0 && writes > 0 && 3*(reads+writes) > 2*len(p.Tools)
-	return analytics.MatchString(request.Path) || isEverywhere && !strings.Contains(request.Path, "graphql")
+	return target.Analytics.MatchString(request.Path) || isEverywhere && !strings.Contains(request.Path, "graphql")
 }
 
 func isWrite(request target.Exchange) bool {

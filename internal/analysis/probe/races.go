@@ -5,6 +5,7 @@ import (
 
 	"toolpact/internal/analysis/explore"
 	"toolpact/internal/analysis/invent"
+	"toolpact/internal/data/value"
 	"toolpact/internal/spec/runs"
 	"toolpact/lint"
 )
@@ -78,16 +79,17 @@ func showsRace(p *prober, s explore.Scenario) string {
 		return slices.DeleteFunc(p.Changes(other, together, control, explore.InRead, explore.InStore), isOfTheView)
 	}
 	// A site may turn the second call away while it is busy with the first.
-	if succeeded < 2 || len(differ(forward, nil)) == 0 {
+	if succeeded < 2 || allowed == 2 && len(differ(forward, nil)) == 0 {
 		return ""
+	}
+	backward, allowedBackward := inOrder(b, a)
+	if allowed < 2 && allowedBackward < 2 && (!value.Equal(a.Args, b.Args) || len(differ(forward, nil)) > 0) {
+		return "when the last two calls overlap, both succeed; one after the other, the second is refused"
 	}
 	again, _ := inOrder(a, b)
-	backward, _ := inOrder(b, a)
 	control := p.Changes(forward, again, nil)
-	if changes := differ(forward, control); len(changes) == 0 || len(differ(backward, control)) == 0 {
-		return ""
-	} else if allowed == 2 {
+	if changes := differ(forward, control); len(changes) > 0 && len(differ(backward, control)) > 0 {
 		return "when the last two calls overlap, not as in either order, " + tell(changes[0])
 	}
-	return "when the last two calls overlap, both succeed; one after the other, the second is refused"
+	return ""
 }

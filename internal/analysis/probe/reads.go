@@ -21,7 +21,7 @@ var readSendsWrite = &Check{
 	NeedsPage: true,
 	Step: func(_ *prober, t *explore.Tool, step *explore.Step) string {
 		for _, request := range step.Trace.Requests {
-			if t.IsMarkedReadOnly() && slices.Contains([]string{"PUT", "PATCH", "DELETE"}, request.Method) && !analytics.MatchString(request.Path) {
+			if t.IsMarkedReadOnly() && slices.Contains([]string{"PUT", "PATCH", "DELETE"}, request.Method) && !target.Analytics.MatchString(request.Path) {
 				return "it is marked read-only, and sends " + request.Method + " " + contract.RouteOf(request.Path)
 			}
 		}

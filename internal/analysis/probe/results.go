@@ -75,7 +75,8 @@ func asksForMuch(args *value.Value) bool {
 var (
 	garbage = regexp.MustCompile(`\bNaN\b|\[object \w+\]|\bundefined\b|\bInvalid Date\b`)
 	// Prose may speak of such things.
-	aboutCode = regexp.MustCompile("(?i)undefined (behaviou?r|variable|reference|value)|javascript|typeof|[`'\"](NaN|undefined)[`'\"] (is|means)")
+	aboutCode = regexp.MustCompile("(?i)undefined (behaviou?r|variable|reference|value)|javascript|typeof|(NaN|undefined)[`'\"]? (is|means)\\b|" +
+		`(zero|result|limit|function|term|slope) (is|are|remains) undefined`)
 )
 
 // garbled returns the first text that has a value which a program failed to fill in, cut to the part that shows it.
@@ -198,10 +199,19 @@ var argumentIsMarkup = &Check{
 	},
 }
 
-// markupElsewhere looks on the neighbouring pages for a text that a write took, and that its own page does not show.
+// markupElsewhere looks for a text that a write took: after other tools, and on the neighbouring pages if its own does not show it.
 func markupElsewhere(p *prober, t *explore.Tool, trial *explore.Trial) (explore.Scenario, bool) {
 	isShownHere := slices.ContainsFunc(trial.After.Page.Text, func(line string) bool { return strings.Contains(line, trial.Value.Str()) })
-	if t.Reads() || !trial.Step().Succeeded() || isShownHere {
+	if t.Reads() || !trial.Step().Succeeded() {
+		return explore.Scenario{}, false
+	}
+	r := p.Play(trial.Scenario)
+	for _, call := range p.OthersAfter(trial.Scenario) {
+		if r.Peek(call); slices.Contains(r.Inspect().Markup, invent.MarkupOf(t.Name)) {
+			return trial.With(call), true
+		}
+	}
+	if isShownHere {
 		return explore.Scenario{}, false
 	}
 	for _, move := range p.MovesAfter(trial.Scenario) {

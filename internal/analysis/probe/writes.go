@@ -30,18 +30,23 @@ var failureHidden = &Check{
 		if step.Invalid || !step.Succeeded() || !isJudged(step) || saysUnderWay.MatchString(step.Result.String()) || saysNo(step.Result) {
 			return ""
 		}
+		if said := step.Result.Str(); said != "" && !t.Reads() && !saysDone.MatchString(said) {
+			return "" // it may own up in other words, or in another language
+		}
 		requests := step.Trace.Requests
 		for i, request := range requests {
 			// A write may look before it acts, and a read may have something to fall back on.
 			matters := isWrite(request) && !t.Reads() || t.Reads() && request.Failure >= "500" && isEmptyHanded(step)
 			wasMadeGood := slices.ContainsFunc(requests[i+1:], func(later target.Exchange) bool { return later.Failure == "" && later.Method == request.Method })
 			if request.Failure != "" && matters && !wasMadeGood && !p.isBackground(request) {
-				return fmt.Sprintf("it reports success, though %s %s failed with %s", request.Method, contract.RouteOf(request.Path), request.Failure)
+				return fmt.Sprintf("it answers %s, though %s %s failed with %s", text.Brief(step.Result), request.Method, contract.RouteOf(request.Path), request.Failure)
 			}
 		}
 		return ""
 	},
 }
+
+var saysDone = regexp.MustCompile(`(?i)\b(ok|done|success\w*|thanks?|sent|set|paid|put|now|[a-z]{2,}ed)\b`)
 
 var negative = regexp.MustCompile(`(?i)\b(no|not|nothing|none|cannot|unable|unknown|invalid|missing|already|unchanged|failed|sorry|must|please|only)\b|n't|\bfalse\b|^null$|^(\{\}|\[\])$|:0[,}]`)
 
@@ -92,7 +97,7 @@ func neverChanges(p *prober, t *explore.Tool, done []*explore.Trial) bool {
 	changesData := func(trial *explore.Trial) bool {
 		return p.sendsWrite(trial.Step()) || len(p.Changes(trial.Before, trial.After, nil, explore.InRead, explore.InStore, explore.InPlace)) > 0
 	}
-	if len(done) == 0 || isOptional || p.Page == nil && !t.Removes() || slices.ContainsFunc(done, changesData) {
+	if len(done) == 0 || isOptional || p.Page == nil && !t.Removes() && !slices.ContainsFunc(done, editsAShownField) || slices.ContainsFunc(done, changesData) {
 		return false
 	}
 	const message = "it reports success, and no call of it changes anything"
@@ -124,6 +129,13 @@ func neverChanges(p *prober, t *explore.Tool, done []*explore.Trial) bool {
 func namesARecord(trial *explore.Trial) bool {
 	const listOfNames = 2
 	return trial.Step().Args.Depth() <= listOfNames && isShown(trial.Step().Args, trial.Before)
+}
+
+// editsAShownField reports whether a trial gives a record that the reads show another value for a field that they show.
+func editsAShownField(trial *explore.Trial) bool {
+	return namesARecord(trial) && slices.ContainsFunc(trial.Args.Members(), func(m value.Member) bool {
+		return m.Value.Kind() == value.String && trial.Kind < invent.Unknown && trial.Before.HasField(m.Key) && !trial.Before.Holds(m.Value)
+	})
 }
 
 func isShown(args *value.Value, picture *explore.Picture) (shown bool) {
@@ -187,7 +199,7 @@ var refusalChangesState = &Check{
 	Tool: func(p *prober, t *explore.Tool) {
 		changed := func(step *explore.Step, before, after *explore.Picture) []explore.Change {
 			// A crash or a hang is told as that, and a form that cannot answer was not refused.
-			if step.Succeeded() || step.Code() == runs.Timeout || engineError.MatchString(step.Error.Message) || cannotAnswer.MatchString(step.Error.Message) {
+			if step.Succeeded() || step.Code() == runs.Timeout || step.Code() == explore.Declined || engineError.MatchString(step.Error.Message) || cannotAnswer.MatchString(step.Error.Message) {
 				return nil
 			}
 			return slices.DeleteFunc(p.Changes(before, after, nil, explore.InRead, explore.InStore), func(c explore.Change) bool {

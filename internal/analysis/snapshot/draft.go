@@ -32,6 +32,8 @@ type draft struct {
 	roles []role
 	// hasWritten is set once one of its own calls may have changed something.
 	hasWritten bool
+	// hasStumbled is set if a step that once worked was refused when the draft was played.
+	hasStumbled bool
 }
 
 func (d *draft) add(as role, steps ...explore.Step) {
@@ -50,14 +52,20 @@ func (d drafter) drafts() (scenarios []*snapfile.Scenario) {
 	tools := slices.SortedFunc(slices.Values(d.Tools), func(a, b *explore.Tool) int { return strings.Compare(a.Name, b.Name) })
 	for _, t := range tools {
 		refusals := map[string]bool{}
-		for _, b := range t.Benches {
+		benches, generous := t.Benches, d.generous(t)
+		var last []*snapfile.Scenario
+		if generous != nil {
+			last = append(last, d.spell(t.Name, generous))
+			if t.Reads() && !generous.hasStumbled { // it then shows all that the fullest state does
+				benches = benches[:1]
+			}
+		}
+		for _, b := range benches {
 			for _, made := range d.ofBench(b, refusals) {
 				scenarios = append(scenarios, d.spell(t.Name, made))
 			}
 		}
-		if made := d.generous(t); made != nil {
-			scenarios = append(scenarios, d.spell(t.Name, made))
-		}
+		scenarios = append(scenarios, last...)
 		if t.Refusal != nil && len(t.Benches) == 0 && !d.KeepsState {
 			made := d.leading(t.Refusal.Lead(1))
 			made.add(needed, *t.Refusal.Last())
@@ -139,6 +147,11 @@ func (d drafter) isWorthHolding(trial *explore.Trial, refusals map[string]bool) 
 	switch {
 	case step.Code() == runs.Timeout || step.Code() == runs.ToolUnavailable || trial.Kind == invent.Markup && step.Succeeded():
 		return false
+	case trial.Limit != nil && !step.Succeeded(): // one refusal holds a bound
+		bound := trial.Slot.Name() + " " + trial.Limit.String()
+		isNew := !refusals[bound]
+		refusals[bound] = true
+		return isNew
 	case step.Succeeded() || !trial.IsValid() || trial.Kind == invent.Unknown:
 		return true
 	case d.KeepsState: // what refuses it may be what an earlier run has left
@@ -156,7 +169,9 @@ func (d drafter) spell(covers string, made *draft) *snapfile.Scenario {
 	s := &snapfile.Scenario{Covers: covers, URL: made.Route, Now: d.Now, Page: snapfile.Page{Route: start.At, Tools: target.Names(start.Offered)}}
 	secrets := slices.Clip(d.tidier.secrets)
 	for _, step := range made.Steps {
-		secrets = slices.Concat(secrets, secretsIn(start.Take(step).Result))
+		taken := start.Take(step)
+		secrets = slices.Concat(secrets, secretsIn(taken.Result))
+		made.hasStumbled = made.hasStumbled || step.Succeeded() && !taken.Succeeded()
 	}
 	for _, token := range start.Secrets() {
 		secrets = secrets.Add(value.Str(token))
@@ -176,7 +191,7 @@ func (d drafter) spell(covers string, made *draft) *snapfile.Scenario {
 		if isIdle && spelt.As == "" || !d.canBeHeld(step, spelt, secrets) {
 			continue
 		}
-		held := snapfile.Step{Step: spelt.Step, As: spelt.As, Invalid: step.Invalid && spelt.Tool != "", Said: saidIn(&step.Step)}
+		held := snapfile.Step{Step: spelt.Step, As: spelt.As, Invalid: step.Invalid && spelt.Tool != "", Said: saidIn(new(step.Plain()))}
 		held.Args, held.Page = d.withSiteMark(held.Args), snapfile.Page{Route: step.Route, Tools: target.Names(step.Offered)}
 		s.Steps = append(s.Steps, held)
 	}

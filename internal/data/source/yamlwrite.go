@@ -29,7 +29,7 @@ func CompactYAML(v *value.Value) string {
 
 // layOut keeps the document's own lists and tables one entry a line.
 func layOut(n *yaml.Node, v *value.Value, depth int) {
-	const width = 124
+	const width = 140
 	if v.Kind() < value.Array {
 		return
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"toolpact/internal/data/value"
+	"toolpact/internal/target"
 )
 
 // blankPath is an empty page on the site's origin, which the gate serves itself. Storage is cleared and seeded there.
@@ -73,7 +74,9 @@ func (g *gate) decide(event *value.Value) {
 	g.mutex.Lock()
 	leaves := g.guarded && !isOwn && isDocument && g.tops[cdp.FrameID(event.Get("frameId").Str())]
 	writes := g.guarded && !isOwn && !slices.Contains(g.writable, address.Host) && !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method)
-	if leaves || writes {
+	// A call that only counts itself has gone as it would have.
+	isCounting := event.Get("resourceType").Str() == "Ping" || target.Analytics.MatchString(address.Host+address.Path)
+	if leaves || writes && !isCounting {
 		g.blocked = append(g.blocked, address.Host)
 	}
 	g.mutex.Unlock()
