@@ -1,5 +1,5 @@
 name: toolpact
-description: Lint tool contracts, replay their cases, and report what a pull request breaks.
+description: Hold a site to its tool contract and snapshot, replay its cases, and report what a pull request breaks.
 inputs:
   against:
     description: The git revision to compare with. By default, the base of the pull request or merge group, or the commit before the push. Empty compares with none.
@@ -10,6 +10,15 @@ inputs:
   comment:
     description: Whether to keep the report in one comment on the pull request. It needs the pull-requests write permission.
     default: "true"
+  url:
+    description: Another address for the site, such as a preview's.
+    default: ""
+  browser:
+    description: The path of Chromium or Chrome. By default the first on PATH, and else Chromium is installed with apt.
+    default: ""
+  artifact:
+    description: The name of the artifact that keeps the report. Empty keeps none.
+    default: toolpact-report
 runs:
   using: composite
   steps:
@@ -22,11 +31,27 @@ runs:
       shell: bash
       run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/toolpact-bin/" ./cmd/toolpact
 
+    - name: Browser
+      if: ${{ inputs.browser == '' && runner.os == 'Linux' }}
+      shell: bash
+      env:
+        CONFIG: ${{ inputs.config }}
+      run: |
+        grep -Eq '(^|[[:space:]{,"])site"?:' "$CONFIG" || exit 0
+        for name in chromium chromium-browser google-chrome google-chrome-stable chrome; do
+          if command -v "$name" >/dev/null; then exit 0; fi
+        done
+        sudo=$(command -v sudo || true)
+        $sudo apt-get update -qq
+        $sudo apt-get install -y -qq --no-install-recommends chromium
+
     - name: Check
       shell: bash
       env:
         AGAINST: ${{ inputs.against }}
         CONFIG: ${{ inputs.config }}
+        URL: ${{ inputs.url }}
+        BROWSER_PATH: ${{ inputs.browser }}
         BEFORE_PUSH: ${{ github.event_name == 'push' && github.event.before || '' }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
       run: |
@@ -62,10 +87,20 @@ runs:
           exit 2
         fi
 
-        check() { toolpact check --config "$CONFIG" ${base:+--against "$base"} "$@"; }
-        check --format markdown --output "$report" || [ -f "$report" ] || exit 2
-        cat "$report" >> "$GITHUB_STEP_SUMMARY"
-        check --format github
+        status=0
+        toolpact check --config "$CONFIG" ${base:+--against "$base"} ${URL:+--url "$URL"} ${BROWSER_PATH:+--browser "$BROWSER_PATH"} \
+          --format markdown --output "$report" --also github || status=$?
+        if [ -f "$report" ]; then cat "$report" >> "$GITHUB_STEP_SUMMARY"; fi
+        exit "$status"
+
+    - name: Keep the report
+      if: ${{ !cancelled() && inputs.artifact != '' }}
+      continue-on-error: true # a second run in one workflow finds the name taken
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.artifact }}
+        path: ${{ runner.temp }}/toolpact.md
+        if-no-files-found: ignore
 
     - name: Comment
       if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request.number }}

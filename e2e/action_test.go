@@ -43,6 +43,12 @@ func TestTheActionGatesAShallowCloneAndKeepsOneComment(t *testing.T) {
 		}
 	}
 
+	// With no browser on PATH, one is installed only for a suite that has a site.
+	withoutBrowser := `command() { return 1; }; apt-get() { echo "apt-get $*"; }; ` + steps["Browser"]
+	holds(bash(0, "echo 'suites: [{id: a, site: {}}]' > toolpact.yaml\n"+withoutBrowser), "install -y -qq --no-install-recommends chromium")
+	same(t, "what is installed for no site", bash(0, "echo 'suites: [{id: site}]' > toolpact.yaml\n"+withoutBrowser), "")
+	bash(0, "rm toolpact.yaml")
+
 	base := strings.TrimSpace(bash(0, `toolpact init origin >/dev/null 2>&1; cd origin
 		git init -q; git add .; git commit -qm base; git rev-parse HEAD
 		sed -i.bak 's/high, urgent/high/' contracts/ticket/v2.yaml; git commit -qam narrow; git branch -m main

@@ -20,7 +20,10 @@ func TestDocs(t *testing.T) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			reader := docReader{t, t.TempDir()}
-			for _, folder := range []string{"contracts", "evals"} {
+			if filepath.Base(page) == "guide.md" {
+				needBrowser(t)
+			}
+			for _, folder := range []string{"contracts", "evals", "docs/example"} {
 				must(t, os.CopyFS(filepath.Join(reader.folder, folder), os.DirFS(filepath.Join(repo, folder))))
 			}
 			reader.write("toolpact.yaml", readFile(t, filepath.Join(repo, "toolpact.yaml")))

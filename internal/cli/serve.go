@@ -13,6 +13,7 @@ import (
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/run/live"
+	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/runs"
 	"toolpact/internal/target"
@@ -56,7 +57,7 @@ func (a *app) serveCommand() *cli.Command {
   toolpact serve --contract contracts/clause/v1.yaml --cases evals/clause --case walkthrough --out runs.jsonl
   toolpact serve --mcp --contract contracts/ticket/v2.yaml --cases evals/ticket --case urgent-triage --out runs.jsonl`,
 		Flags: suiteFlags(
-			urlFlag("with --mcp, pass the calls on to the page or server at `ADDRESS`"), offlineFlag(),
+			urlFlag("pass the calls on to the page or server at `ADDRESS`"), offlineFlag(),
 			&cli.StringFlag{Name: "case", Usage: "start a live eval of the case `ID`"}, outFlag(false),
 			&cli.BoolFlag{Name: "mcp", Usage: "serve one MCP client on standard input and output, in place of the page"},
 			&cli.StringFlag{Name: "agent", Usage: "the `NAME` of the model, for the recording"},
@@ -91,10 +92,8 @@ func (a *app) serveWorkbench(ctx context.Context, command *cli.Command) error {
 		return err
 	case chosen.Contract == "":
 		return usage(command, "the workbench needs --contract")
-	case command.IsSet("url"):
-		return usage(command, "--url goes with --mcp")
 	}
-	opts.Spec = chosen.Spec
+	opts.Spec, opts.Site = chosen.Spec, a.answeringVisit(ctx, command, chosen)
 	opts.Lint = func(store source.Store) (lint.Config, error) {
 		settings, err := projectIn(store, command)
 		if err != nil {
@@ -123,6 +122,22 @@ func (a *app) serveWorkbench(ctx context.Context, command *cli.Command) error {
 	})
 }
 
+// answeringVisit is answeringSite for one run after another. The site is opened when it is first needed.
+func (a *app) answeringVisit(ctx context.Context, command *cli.Command, chosen *config.Suite) func(*suite.Suite) (target.Target, error) {
+	var visit target.Target
+	return func(s *suite.Suite) (target.Target, error) {
+		if s.SignIn = a.secrets(); visit != nil {
+			return visit, nil
+		}
+		opened, err := a.answeringSite(ctx, command, chosen, s)
+		if err != nil || opened == nil {
+			return nil, err
+		}
+		visit, err = opened.Open(ctx)
+		return visit, err
+	}
+}
+
 func (a *app) serveMCP(ctx context.Context, command *cli.Command) error {
 	chosen, err := chosenSuite(command, command.String("contract"))
 	if err != nil {
@@ -136,13 +151,9 @@ func (a *app) serveMCP(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	var on target.Target
-	if opened, err := a.answeringSite(ctx, command, chosen, s); err != nil {
+	on, err := a.answeringVisit(ctx, command, chosen)(s)
+	if err != nil {
 		return err
-	} else if opened != nil {
-		if on, err = opened.Open(ctx); err != nil {
-			return err
-		}
 	}
 	return a.recording(ctx, command, func(ctx context.Context, log *runs.Log) error {
 		session, err := live.Start(ctx, s, c, on)
@@ -160,9 +171,7 @@ func (a *app) serveMCP(ctx context.Context, command *cli.Command) error {
 		end := runs.Interrupted
 		if visit.Finished {
 			end = runs.Done
-			for range c.Person { // the person has the last word
-				session.Hear(ctx, true)
-			}
+			session.LastWord(ctx)
 		}
 		run, lookErr := session.Finish(ctx, end, "")
 		return errors.Join(err, lookErr, a.save(command, log, run))

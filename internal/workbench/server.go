@@ -110,7 +110,7 @@ func (w *Workbench) command(byPerson bool, do func(body *value.Value) (*value.Va
 		defer w.mutex.Unlock()
 		if err := cmp.Or(readErr, parseErr); err != nil {
 			if !byPerson && w.running() { // it may have been a forbidden call
-				_, _ = w.trial.Call(offline, "(a call that could not be read)", value.Str(err.Error())) // the step holds the refusal
+				_, _ = w.trial.Call(unhurried, "(a call that could not be read)", value.Str(err.Error())) // the step holds the refusal
 				w.publish()
 			}
 			http.Error(out, err.Error(), http.StatusBadRequest)
@@ -141,13 +141,13 @@ func (w *Workbench) call(body *value.Value) (*value.Value, error) {
 	if body.Get("typed").IsTrue() { // a person has called a tool from the form
 		w.trial.Credit(runs.Script, "")
 	}
-	step, _ := w.trial.Call(offline, tool, args) // the step holds the fault
+	step, _ := w.trial.Call(unhurried, tool, args) // the step holds the fault
 	return step.Answer(), nil
 }
 
 func (w *Workbench) act(body *value.Value) (*value.Value, error) {
 	if action := body.Get("action").Str(); w.running() && action != "" {
-		step, err := w.trial.Act(offline, action, body.Get("args"))
+		step, err := w.trial.Act(unhurried, action, body.Get("args"))
 		return step.Answer(), err
 	}
 	return nil, errNoRun

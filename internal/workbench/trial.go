@@ -15,8 +15,8 @@ import (
 	"toolpact/internal/run/suite"
 )
 
-// offline is the context of a trial's steps, none of which waits.
-var offline = context.Background()
+// unhurried is the context of a trial's steps. It is never cancelled, so that a run can be finished while the server stops.
+var unhurried = context.Background()
 
 // trial is one live eval. It keeps the suite that it began with, whatever is saved meanwhile.
 type trial struct {
@@ -59,7 +59,7 @@ func shown(v *value.Value) string {
 
 func (t *trial) describe() trialView {
 	v := trialView{Case: t.Case.ID, Prompt: t.Case.Prompt, Finished: t.finished}
-	result, err := t.Result(offline)
+	result, err := t.Result(unhurried)
 	if err != nil {
 		v.Problem = err.Error()
 		return v

@@ -13,8 +13,10 @@ import (
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 	"toolpact/internal/run/live"
+	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/load"
 	"toolpact/internal/spec/runs"
+	"toolpact/internal/target"
 	"toolpact/lint"
 )
 
@@ -33,6 +35,8 @@ type Options struct {
 	// Draft, if set, is given the run under way after each of its steps.
 	Draft func(runs.Run)
 	Agent string
+	// Site returns what answers a suite's calls. That is nil where its domain or its cases' mocks do.
+	Site func(*suite.Suite) (target.Target, error)
 }
 
 // Workbench is the state behind the page.
@@ -95,21 +99,10 @@ func (w *Workbench) watch(ctx context.Context) {
 func (w *Workbench) switchTo(caseID string) error {
 	var next *trial
 	if caseID != "" {
-		if w.design.open == nil {
-			return w.design.err
-		}
-		c, err := w.design.open.Case(caseID)
-		if err != nil {
-			return err
-		} else if c.Err != nil {
-			return c.Err
-		}
-		next = &trial{suite: w.design.open.Suite}
-		if next.Session, err = live.Start(offline, next.suite, c, nil); err != nil {
+		var err error
+		if next, err = w.newTrial(caseID); err != nil {
 			return err
 		}
-		next.Draft = w.opts.Draft
-		next.Credit(runs.Agent, w.opts.Agent)
 	}
 	if err := w.finish(runs.Interrupted); err != nil {
 		return err
@@ -118,19 +111,49 @@ func (w *Workbench) switchTo(caseID string) error {
 	return nil
 }
 
+func (w *Workbench) newTrial(caseID string) (*trial, error) {
+	if w.design.open == nil {
+		return nil, w.design.err
+	}
+	c, err := w.design.open.Case(caseID)
+	if err != nil {
+		return nil, err
+	} else if c.Err != nil {
+		return nil, c.Err
+	}
+	next := &trial{suite: w.design.open.Suite}
+	site, err := w.opts.Site(next.suite)
+	if err == nil && site != nil {
+		err = w.finish(runs.Interrupted) // while the site still stands as that run left it
+	}
+	if err != nil {
+		return nil, err
+	}
+	if next.Session, err = live.Start(unhurried, next.suite, c, site); err != nil {
+		return nil, err
+	}
+	// Nobody sees the site's page, so the case's own entries play the person there.
+	next.Draft, next.Unattended = w.opts.Draft, site != nil
+	next.Credit(runs.Agent, w.opts.Agent)
+	return next, nil
+}
+
 // finish records the run at hand. One that is left before any step was never a run.
 func (w *Workbench) finish(end runs.End) error {
 	if w.trial == nil || w.trial.finished {
 		return nil
 	}
-	run, _ := w.trial.Finish(offline, end, "") // only a live site can fail here
+	if w.trial.Unattended && end == runs.Done {
+		w.trial.LastWord(unhurried)
+	}
+	run, lookErr := w.trial.Finish(unhurried, end, "")
 	if w.opts.Save != nil && (end == runs.Done || run.Steps != nil) {
 		if err := w.opts.Save(run); err != nil {
 			return err
 		}
 	}
 	w.trial.finished = true
-	return nil
+	return lookErr
 }
 
 var errNoRun = errors.New("no run is under way")
@@ -155,7 +178,7 @@ func (w *Workbench) snapshot() snapshot {
 	}
 	s.Live = new(w.trial.describe())
 	if w.running() {
-		s.Tools, _ = w.trial.Tools(offline) // only a live site can fail here
+		s.Tools, _ = w.trial.Tools(unhurried) // a site that has failed offers none
 	}
 	return s
 }

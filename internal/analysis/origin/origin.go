@@ -21,7 +21,7 @@ type Finder struct {
 }
 
 // isAboutSource fits files that repeat a tool's text and do not declare it.
-var isAboutSource = regexp.MustCompile(`(?i)\.(md|mdx|txt|jsonl|snap|map|har)$|[._-](test|spec|min)\.\w+$|(^|/)(__tests__|tests?|e2e|docs)/`)
+var isAboutSource = regexp.MustCompile(`(?i)\.(md|mdx|txt|jsonl|snap|map|har)$|[._-](test|spec|min)\.\w+$|(^|/)(__tests__|tests?|e2e)/`)
 
 // New looks through the repository of the current folder, but for toolpact's own files. Outside one it finds nothing.
 // Of several tools with one name, the earlier is tried first.

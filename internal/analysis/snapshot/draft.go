@@ -101,10 +101,15 @@ func (d drafter) ofBench(b *explore.Bench, refusals map[string]bool) (drafts []*
 	var made *draft
 	var reads []explore.Step
 	finish := func() {
-		if made != nil {
+		switch {
+		case made == nil:
+			return
+		case drafts == nil: // once is enough to hold what a tool leaves alone
 			made.add(needed, reads...)
-			drafts = append(drafts, made)
+		default:
+			made.add(checking, reads...)
 		}
+		drafts = append(drafts, made)
 	}
 	for _, trial := range b.Trials {
 		step := asPlanned(trial)

@@ -47,7 +47,16 @@ type Difference struct {
 	Held source.Location `json:"held"`
 	source.Location
 
-	subject string
+	subject         string
+	isOfInvalidCall bool
+}
+
+// isPlainerThan prefers a call that an agent should make, and then the fewest steps.
+func (d *Difference) isPlainerThan(other *Difference) bool {
+	if d.isOfInvalidCall != other.isOfInvalidCall {
+		return other.isOfInvalidCall
+	}
+	return len(d.Steps) < len(other.Steps)
 }
 
 // Replay holds the site to a snapshot.
@@ -141,17 +150,21 @@ func pagesOf(scenarios []*snapfile.Scenario) (pages []snapfile.Page) {
 	return pages
 }
 
-// add tells of a scenario's first step that changed. What follows is likely to come of that.
+// add tells of a scenario's first step that changed, since the rest is likely to come of that. After an invalid call, it looks on for a valid one.
 func (r *Report) add(s *snapfile.Scenario, v verdict, tools *contract.Contract) {
+	first := v.changes[0].step
 	for _, c := range v.changes {
-		if c.step != v.changes[0].step {
+		if c.step != first && (first < 0 || !s.Steps[first].Invalid || s.Steps[c.step].Tool != s.Steps[first].Tool) {
 			break
+		} else if c.step >= 0 {
+			first = c.step
 		}
 		d := Difference{
 			Kind: c.kind, Scenario: s.Name(), Path: generalised(inResult(c.path)), Message: c.message(), Old: c.old, New: c.new,
 			Route: s.URL, Location: s.Location, subject: c.subject,
 		}
 		if c.step >= 0 {
+			d.isOfInvalidCall = s.Steps[c.step].Invalid
 			d.Tool, d.Location, d.Steps = s.Steps[c.step].Tool, s.Steps[c.step].Location, stepsTo(s, c.step, tools)
 		}
 		if c.kind == ToolGone || c.kind == ToolOffered {
@@ -165,7 +178,7 @@ func (r *Report) add(s *snapfile.Scenario, v verdict, tools *contract.Contract) 
 		})
 		if i < 0 {
 			r.Differences = append(r.Differences, d)
-		} else if len(d.Steps) < len(r.Differences[i].Steps) {
+		} else if d.isPlainerThan(&r.Differences[i]) {
 			r.Differences[i] = d
 		}
 	}

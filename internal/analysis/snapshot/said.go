@@ -52,8 +52,8 @@ const (
 	siteMark = "<site>"
 	// Text that ends in JSON is held as these two keys, so that a new field in it is no change.
 	textKey, jsonKey = "$text", "$json"
-	// mostItems of a list are held, and the count of the rest.
-	mostItems = 25
+	// Of a long list, the first and the last items are held, and the count of those between.
+	firstItems, lastItems = 8, 2
 )
 
 // tidier makes what a site said fit to be kept and compared.
@@ -65,9 +65,9 @@ type tidier struct {
 func (t tidier) tidy(v *value.Value) *value.Value {
 	return rewritten(v, nil, func(_ value.Path, part *value.Value) *value.Value {
 		switch {
-		case part.Kind() == value.Array && part.Len() > mostItems+1:
-			rest := value.Str(fmt.Sprintf("<and %d more>", part.Len()-mostItems))
-			return t.tidy(value.List(append(slices.Clone(part.Items()[:mostItems]), rest)...))
+		case part.Kind() == value.Array && part.Len() > firstItems+lastItems+1:
+			items, between := part.Items(), value.Str(fmt.Sprintf("<and %d more>", part.Len()-firstItems-lastItems))
+			return t.tidy(value.List(slices.Concat(items[:firstItems], []*value.Value{between}, items[len(items)-lastItems:])...))
 		case part.Kind() == value.Object && slices.ContainsFunc(part.Keys(), func(key string) bool { return t.text(key) != key }):
 			return t.tidy(part.Without(slices.DeleteFunc(part.Keys(), func(key string) bool { return t.text(key) == key })...))
 		case part.Kind() == value.Number && value.Contains(t.secrets, part):

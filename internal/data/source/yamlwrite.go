@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -33,7 +34,8 @@ func layOut(n *yaml.Node, v *value.Value, depth int) {
 	if v.Kind() < value.Array {
 		return
 	}
-	if n.Style = 0; depth > 0 && len(v.String())+2*depth <= width || v.Len() == 0 {
+	isNames := v.Kind() == value.Array && !slices.ContainsFunc(v.Items(), func(item *value.Value) bool { return item.Len() > 0 || len(item.Str()) > 40 })
+	if n.Style = 0; depth > 0 && len(v.String())+2*depth <= width || isNames || v.Len() == 0 {
 		n.Style = yaml.FlowStyle
 		return
 	}

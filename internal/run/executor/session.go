@@ -18,6 +18,8 @@ type Session struct {
 	Ledger []runs.Entry
 	// Unchecked lets through the arguments that a schema refuses, to see what the target makes of them.
 	Unchecked bool
+	// Impatient sessions are graded as the target stands, with no wait for what a case expects.
+	Impatient bool
 	// Secretive holds the tools that a live target declares with secret arguments.
 	Secretive map[string]*contract.Tool
 

@@ -183,9 +183,18 @@ func (s *Session) soFar() runs.Run {
 	return run
 }
 
+// LastWord has the person take the steps that are left, once the agent is done.
+func (s *Session) LastWord(ctx context.Context) {
+	for range s.Case.Person {
+		s.Hear(ctx, true)
+	}
+}
+
 // Result grades the run so far.
 func (s *Session) Result(ctx context.Context) (*suite.Result, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	s.steps.Impatient = true // the agent may yet do what is expected
+	defer func() { s.steps.Impatient = false }()
 	return s.Case.Judge(ctx, &s.run, s.steps)
 }

@@ -42,7 +42,7 @@ func (c *Case) ending(ctx context.Context, session *executor.Session) (end endin
 	var deadline time.Time
 	for {
 		var holds bool
-		if end, holds, err = c.look(ctx, on); err != nil || holds || !on.Senses().Live {
+		if end, holds, err = c.look(ctx, on); err != nil || holds || !on.Senses().Live || session.Impatient {
 			return end, err
 		}
 		if deadline.IsZero() {
