@@ -146,6 +146,18 @@ tool("book_berth", {name: text}, async ({name}) => { if (holder) return {error: 
 tool("preview", {}, () => { document.querySelector("output").innerHTML = sign; return "Shown." })`, "argument-is-markup"},
 		"a failed write beside a read of its address": {`tool("list_mail", {}, () => fetch("/api/broken").then(() => ["Hello."]), {readOnly: true});
 tool("send_mail", {}, () => fetch("/api/broken", {method: "POST"}).then(() => show(1) && {sent: true}))`, "failure-hidden"},
+		"a read that writes, seen by one whose name begins with view": {`let boats = 0; tool("view_fleet", {}, () => ({boats}), {readOnly: true});
+tool("get_boat", {}, () => { boats = 1; return "A boat." }, {readOnly: true})`, "read-changes-state"},
+		"a choice that is demanded": {`tool("get_tide", {pier: text}, ({pier}) => pier ? "Noon at " + pier : {error: "pier must be one of north or south."},
+{optional: ["pier"], readOnly: true})`, "optional-demanded"},
+		"a removal that only tells the server": {listOfPiers + `const kept = new Set(), answer = () => ({kept: [...kept], fee: 0, tax: 0, tip: 0});
+const isPier = (id) => piers.some((pier) => pier.id === id);
+tool("get_favourites", {}, answer, {readOnly: true});
+tool("add_favourite", {pier_id: text}, ({pier_id}) => isPier(pier_id) ? show(kept.add(pier_id).size) : {error: "No such pier."});
+tool("remove_favourite", {pier_id: text}, ({pier_id}) => kept.has(pier_id) ? fetch("/api/drop", {method: "POST"}).then(answer) : {error: "Not kept."})`, "write-does-nothing"},
+		"a tool that stays on the way from one inner page to another": {`document.body.insertAdjacentHTML("beforeend", '<a href="#/a">A</a> <a href="#/b">B</a>');
+let stop; tool("get_tide", {}, () => "Noon.", {readOnly: true});
+(onhashchange = () => { if (location.hash === "#/a") stop ??= tool("get_wind", {}, () => "West.", {readOnly: true}); show(location.hash) })()`, "tools-depend-on-path"},
 		"a failure in another language": {`tool("sauver", {}, () => fetch("/api/broken", {method: "POST"}).then(() => show("?") && "Échec de l'envoi."))`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

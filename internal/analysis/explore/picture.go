@@ -92,6 +92,20 @@ func (p *Picture) Holds(v *value.Value) bool {
 	return false
 }
 
+// Of returns the part of the picture that one tool's reads gave.
+func (p *Picture) Of(tool string) *Picture {
+	part := NewPicture()
+	for _, read := range p.reads {
+		if read.Tool == tool {
+			part.AddAnswer(read)
+		}
+	}
+	return part
+}
+
+// HasReads reports whether any read was made for the picture.
+func (p *Picture) HasReads() bool { return len(p.reads) > 0 }
+
 // HasField reports whether some read shows a field of that name.
 func (p *Picture) HasField(name string) bool {
 	for spot := range p.spots {

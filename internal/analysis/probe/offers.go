@@ -55,39 +55,63 @@ var toolsDependOnPath = &Check{
 		if slices.ContainsFunc(p.found, func(f finding.Finding) bool { return f.Rule == toolRefused.ID }) {
 			return
 		}
-		for _, s := range journeys(p) {
-			if tool, _ := strayTool(p, s); tool != "" {
-				shows := func(s explore.Scenario) string {
-					_, message := strayTool(p, s)
-					return message
-				}
-				if p.prove(proof{tool: p.Tool(tool), subject: "route", scenario: s, shows: shows}) {
-					return
-				}
+		loaded := map[string][]string{}
+		for _, journey := range journeys(p) {
+			s, isSuspect := firstStray(p, journey, loaded)
+			if !isSuspect {
+				continue
+			}
+			shows := func(s explore.Scenario) string {
+				_, message := strayTool(p, s)
+				return message
+			}
+			if tool, _ := strayTool(p, s); tool != "" && p.prove(proof{tool: p.Tool(tool), subject: "route", scenario: s, shows: shows}) {
+				return
 			}
 		}
 	},
 }
 
-const mostJourneys = 14
+const mostJourneys = 16
 
-// journeys returns the ways from the first page to another and back, and those that only go there.
+// journeys returns the ways from the first page to another, back and there again, and then those on to a third.
 func journeys(p *prober) (all []explore.Scenario) {
-	home := p.Play(explore.Scenario{}).At
+	var onward []explore.Scenario
+	home, taken := p.Play(explore.Scenario{}).At, map[[2]string]bool{}
 	for _, out := range p.MovesAfter(explore.Scenario{}) {
 		there := explore.Scenario{}.With(out)
-		all = append(all, there)
-		if out.Route == home {
+		if all = append(all, there); out.Route == home {
 			continue
 		}
-		for _, back := range p.MovesAfter(there) {
-			if back.Route == home {
-				all = append(all, there.With(back), there.With(back, out))
-				break
+		for _, next := range p.MovesAfter(there) {
+			if leg := [2]string{out.Route, next.Route}; next.Route == home && len(all[len(all)-1].Steps) == 1 {
+				all[len(all)-1] = there.With(next, out)
+			} else if next.Route != home && next.Route != out.Route && !taken[leg] {
+				taken[leg], onward = true, append(onward, there.With(next))
 			}
 		}
 	}
+	all = append(all, onward...)
 	return all[:min(len(all), mostJourneys)]
+}
+
+// firstStray returns a journey as far as its first page that has other tools than when it is loaded. Loaded holds those, by address.
+func firstStray(p *prober, journey explore.Scenario, loaded map[string][]string) (_ explore.Scenario, found bool) {
+	var addresses []string
+	r := p.Start(journey.Route, target.Manner{})
+	for _, step := range journey.Steps {
+		r.Take(step)
+		addresses = append(addresses, r.Inspect().URL)
+	}
+	for i, address := range addresses {
+		if _, isKnown := loaded[address]; !isKnown {
+			loaded[address] = target.Names(p.Start(address, target.Manner{}).Offered)
+		}
+		if !slices.Equal(loaded[address], target.Names(r.Steps[i].Offered)) {
+			return journey.Without(i+1, len(journey.Steps)), true
+		}
+	}
+	return journey, false
 }
 
 // strayTool holds the end of a journey against a fresh load of the same address. It returns a tool that only one of them has.

@@ -282,7 +282,7 @@ func (s paramSuspect) isAlike(both explore.Scenario) bool {
 	return len(control) > 0 && len(control) <= 6 && !s.KeepsState && len(differences(a, b, control)) == 0
 }
 
-var saysConditional = regexp.MustCompile(`(?i)\b(required|needed|necessary|must)\b|at least one|either|one of|unless`)
+var saysConditional = regexp.MustCompile(`(?i)\b(required|needed|necessary|must)\b|at least one|either|unless`)
 
 var optionalDemanded = &Check{
 	Rule: lint.Rule{
@@ -306,7 +306,7 @@ var optionalDemanded = &Check{
 				with := *s.Last()
 				with.Args = with.Args.Set(slot.Holder, t.Benches[0].Base.Args.At(slot.Holder...))
 				without := p.Play(s).Last()
-				if without.Succeeded() || !isJudged(without) || saysAlternative.MatchString(without.Error.Message) || !p.Play(s.Lead(1).With(with)).Last().Succeeded() {
+				if without.Succeeded() || !isJudged(without) || offersAnotherWay(t, slot, without.Error.Message) || !p.Play(s.Lead(1).With(with)).Last().Succeeded() {
 					return ""
 				}
 				return "without " + slot.Holder.String() + " the call is refused: " + text.Clip(without.Error.Message, 150)
@@ -315,7 +315,18 @@ var optionalDemanded = &Check{
 	},
 }
 
-var saysAlternative = regexp.MustCompile(`(?i)at least one|either|one of|nothing to|\bor\b|\bwhen\b|\bif\b`)
+var (
+	saysAlternative = regexp.MustCompile(`(?i)at least one|either|nothing to|\bwhen\b|\bif\b`)
+	saysChoice      = regexp.MustCompile(`(?i)one of|\bor\b`)
+)
+
+// offersAnotherWay reports whether a refusal says that the parameter is needed only at times, or that another would do.
+func offersAnotherWay(t *explore.Tool, slot *invent.Slot, refusal string) bool {
+	namesAnother := slices.ContainsFunc(t.Params().Keys(), func(name string) bool {
+		return name != slot.Path[0] && strings.Contains(text.Fold(refusal), text.Fold(name))
+	})
+	return saysAlternative.MatchString(refusal) || saysChoice.MatchString(refusal) && namesAnother
+}
 
 // worksOtherwise reports whether a call can do without the parameter given other choices, or other optional ones.
 func worksOtherwise(p *prober, t *explore.Tool, refused *explore.Trial) bool {

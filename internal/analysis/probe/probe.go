@@ -33,7 +33,7 @@ type Check struct {
 var Checks = []*Check{
 	toolRefused, callCrashes, callHangs, formUnanswered, toolNotReady,
 	resultLost, resultBreaksSchema, resultHuge, textGarbled, secretInResult, argumentIsMarkup,
-	readSendsWrite, readChangesState, failureHidden, readIsStale, writeDoesNothing, refusalChangesState, changeNotShown,
+	readSendsWrite, readChangesState, failureHidden, readIsStale, readIsCached, writeDoesNothing, refusalChangesState, changeNotShown,
 	paramIgnored, optionalDemanded, invalidAccepted, callsRace, toolsDependOnPath,
 }
 

@@ -162,7 +162,11 @@ var viewWords = strings.Fields(`selected selection highlight highlighted focus f
 func isOfTheView(c explore.Change) bool {
 	words := text.Words(c.Path)
 	if c.Part == explore.InRead {
-		words = append(words, slices.DeleteFunc(text.Words(c.Tool), func(word string) bool { return word == "search" || word == "query" })...)
+		named := text.Words(c.Tool)
+		if len(named) > 1 && slices.Contains([]string{"view", "open"}, named[0]) { // there it is a verb
+			named = named[1:]
+		}
+		words = append(words, slices.DeleteFunc(named, func(word string) bool { return word == "search" || word == "query" })...)
 	}
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(viewWords, word) })
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"toolpact/internal/analysis/explore"
+	"toolpact/internal/analysis/invent"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/target"
 	"toolpact/lint"
@@ -142,4 +143,50 @@ func showsStale(p *prober, s explore.Scenario) string {
 		return ""
 	}
 	return "the call answers, and only some time later " + tell(later[0])
+}
+
+var readIsCached = &Check{
+	Rule: lint.Rule{
+		ID: "read-is-cached", Severity: lint.Warning,
+		Summary: "A read that was made before a write gives the same answer after it, though it shows the change if it was not.",
+		Reason:  "An agent that checks its work finds nothing, and does it again. Drop what the read has kept whenever its data changes.",
+		Bad: `let mugs = 0, counted` + "\n" + `tool("count_mugs", {}, () => counted ??= {mugs}, {readOnly: true})` + "\n" +
+			`tool("add_mug", {}, () => show(++mugs))`,
+		Good: `let mugs = 0, counted` + "\n" + `tool("count_mugs", {}, () => counted ??= {mugs}, {readOnly: true})` + "\n" +
+			`tool("add_mug", {}, () => { counted = null; return show(++mugs) })`,
+	},
+	Tool: func(p *prober, t *explore.Tool) {
+		i := slices.IndexFunc(successes(t), func(trial *explore.Trial) bool { return trial.Fresh && trial.Kind == invent.Base })
+		if !t.Changes() || p.KeepsState || i < 0 || !successes(t)[i].After.HasReads() {
+			return
+		}
+		trial := successes(t)[i]
+		unread := explore.Scenario{Route: trial.Route, Steps: slices.DeleteFunc(slices.Clone(trial.Steps), func(step explore.Step) bool {
+			return step.Tool != "" && p.Tool(step.Tool).IsMarkedReadOnly() && !p.Tool(step.Tool).Moves
+		})}
+		for _, change := range p.dataChanges(trial.After, p.Play(unread).Read(t.Benches[0].Reads)) {
+			read := trial.After.Read(change.Spot)
+			if len(p.Changes(trial.Before.Of(read.Tool), trial.After.Of(read.Tool), nil)) == 0 {
+				s := unread.Lead(1).With(read, *trial.Step(), read)
+				p.prove(proof{tool: p.Tool(read.Tool), scenario: s, keep: 3, shows: func(s explore.Scenario) string { return showsCached(p, s) }})
+				return
+			}
+		}
+	},
+}
+
+// showsCached plays a read, a write and the read again, and then the same without the first read or without the write.
+func showsCached(p *prober, s explore.Scenario) string {
+	read, write := s.Steps[len(s.Steps)-1:], s.Steps[len(s.Steps)-2]
+	after := func(steps ...explore.Step) *explore.Picture {
+		r := p.Play(s.Lead(3).With(steps...))
+		r.Pass(aWhile)
+		return r.Read(read)
+	}
+	cached, unwritten := after(read[0], write), after(read[0])
+	changes := p.dataChanges(cached, after(write))
+	if len(changes) == 0 || len(p.Changes(unwritten, cached, nil)) > 0 || len(p.Changes(after(), unwritten, nil)) > 0 {
+		return ""
+	}
+	return "after " + write.Tool + " it answers as before; had it not been called before, " + tell(changes[0])
 }

@@ -50,11 +50,14 @@ var saysDone = regexp.MustCompile(`(?i)\b(ok|done|success\w*|thanks?|sent|set|pa
 
 var negative = regexp.MustCompile(`(?i)\b(no|not|nothing|none|cannot|unable|unknown|invalid|missing|already|unchanged|failed|sorry|must|please|only)\b|n't|\bfalse\b|^null$|^(\{\}|\[\])$|:0[,}]`)
 
+var aboutTheCall = regexp.MustCompile(`(?i)^(ok|success|status|result|message|note|reason|warning|detail|count)$|ed(_?count)?$`)
+
 // saysNo reports whether a result that is no refusal may still say that nothing was done.
 func saysNo(result *value.Value) bool {
 	outline := result
 	for _, m := range result.Members() {
-		if m.Value.Kind() >= value.Array { // a record's own fields say nothing of the call
+		// A record's own fields say nothing of the call.
+		if m.Value.Kind() >= value.Array || result.Len() > 3 && !aboutTheCall.MatchString(m.Key) {
 			outline = outline.Without(m.Key)
 		}
 	}
@@ -159,17 +162,22 @@ func removesNothing(p *prober, t *explore.Tool, done []*explore.Trial) bool {
 		e := p.effectOf(s, aWhile)
 		// A list of all that there is, such as a catalogue, rightly keeps what leaves a cart. Then something else changes.
 		isElsewhere := len(p.Changes(e.before, e.after, nil, explore.InStore, explore.InPlace)) > 0 || p.Page != nil && len(p.Changes(e.before, e.after, nil, explore.InText)) > 3
-		if !e.Succeeded() || saysNo(e.Result) || !stillHolds(e) || !isIdle(e.before, e.after) || isElsewhere || p.sendsWrite(&e.Step) || !p.isListedOnlyOnceMade(s) {
+		if !e.Succeeded() || saysNo(e.Result) || !stillHolds(e) || !isIdle(e.before, e.after) || isElsewhere || saysUnderWay.MatchString(e.Result.String()) ||
+			!p.isListedOnlyOnceMade(e) {
 			return ""
 		}
 		return "it reports success, and the reads list the record as before"
 	}})
 }
 
-// isListedOnlyOnceMade reports whether the record that a scenario's last call names is one that its earlier calls made.
-func (p *prober) isListedOnlyOnceMade(s explore.Scenario) bool {
-	r := p.Start(s.Route, target.Manner{})
-	return !isShown(s.Last().Args, r.Read(r.Survey()))
+// isListedOnlyOnceMade reports whether a read still shows what a call names, and does so only once earlier calls have put it there.
+func (p *prober) isListedOnlyOnceMade(e effect) bool {
+	r := p.Start(e.run.Route, target.Manner{})
+	atFirst := r.Read(r.Survey())
+	return slices.ContainsFunc(e.reads, func(read explore.Step) bool {
+		isFair := atFirst.Of(read.Tool).HasReads() || !isShown(e.Args, atFirst)
+		return isFair && isShown(e.Args, e.after.Of(read.Tool)) && !isShown(e.Args, atFirst.Of(read.Tool))
+	})
 }
 
 // takesUnknownID finds a call that reports success for a record that is not there. To remove one twice is no fault.

@@ -138,6 +138,11 @@ func (p *Page) goTo(ctx context.Context, route string) (obstacle string, err err
 	if err != nil {
 		return "", err
 	}
+	if address.Fragment != "" && address.String() == p.view.url { // the browser would only scroll
+		if _, err := p.tab.navigate(ctx, originOf(address)+blankPath); err != nil {
+			return "", err
+		}
+	}
 	if _, err := p.tab.navigate(ctx, address.String()); err != nil {
 		return err.Error(), ctx.Err()
 	}
