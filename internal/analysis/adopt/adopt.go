@@ -48,6 +48,7 @@ type Result struct {
 type adoption struct {
 	Input
 	Result
+	seen       capture.Input
 	seeds      []explore.Scenario
 	drafts     []*snapfile.Scenario
 	keepsState bool
@@ -57,12 +58,12 @@ type adoption struct {
 func Run(ctx context.Context, in Input) (*Result, error) {
 	a := &adoption{Input: in, keepsState: in.Snapshot != nil && in.Snapshot.ShapesOnly}
 	a.Scripts = snapshot.Scripts(in.Cases)
-	seen := capture.Input{Earlier: in.Contract, Routes: in.Site.Routes, Due: map[string]bool{}}
+	a.seen = capture.Input{Earlier: in.Contract, Routes: in.Site.Routes, Due: map[string]bool{}}
 	var err error
-	if seen.Missing, err = tour.Routes(ctx, in.Visit, in.Site, in.Contract); err != nil {
+	if a.seen.Missing, err = tour.Routes(ctx, in.Visit, in.Site, in.Contract); err != nil {
 		return nil, err
 	}
-	if err := a.playCases(ctx, seen.Due); err != nil {
+	if err := a.playCases(ctx); err != nil {
 		return nil, err
 	}
 	update, err := a.BeginUpdate(ctx, in.Snapshot)
@@ -72,17 +73,17 @@ func Run(ctx context.Context, in Input) (*Result, error) {
 	if err := a.explore(ctx, update); err != nil {
 		return nil, err
 	}
-	if err := a.capture(seen); err != nil || in.ContractOnly {
+	if err := a.capture(); err != nil || in.ContractOnly {
 		return &a.Result, err
 	}
 	if a.Result.Snapshot, a.Unsteady, err = update.Finish(ctx, a.drafts, a.Tools, a.keepsState); err != nil {
 		return nil, err
 	}
 	a.Result.Snapshot.Findings = a.standing()
-	return &a.Result, a.capture(seen) // recording may have brought further tools
+	return &a.Result, a.capture() // recording may have brought further tools
 }
 
-func (a *adoption) playCases(ctx context.Context, called map[string]bool) error {
+func (a *adoption) playCases(ctx context.Context) error {
 	for _, c := range a.Cases {
 		result, err := c.PlayOn(ctx, a.Visit)
 		if err != nil {
@@ -90,7 +91,7 @@ func (a *adoption) playCases(ctx context.Context, called map[string]bool) error 
 		}
 		a.seeds = append(a.seeds, tour.Seeds(c, result)...)
 		for _, step := range result.Steps {
-			called[step.Tool] = true
+			a.seen.Due[step.Tool] = true
 		}
 	}
 	return nil
@@ -105,14 +106,19 @@ func (a *adoption) explore(ctx context.Context, update *snapshot.Update) error {
 	if a.keepsState = probed.Explorer.KeepsState; !a.ContractOnly {
 		a.drafts = a.Drafts(probed.Explorer)
 	}
+	for _, situation := range probed.Explorer.Situations {
+		if contract.IsPattern(situation.Route) {
+			a.seen.Routes = append(slices.Clip(a.seen.Routes), situation.Route)
+		}
+	}
 	a.Probe = probed.Report(a.Lint)
 	return probed.Explorer.Close()
 }
 
-func (a *adoption) capture(seen capture.Input) (err error) {
+func (a *adoption) capture() (err error) {
 	address := source.Redacted(a.Site.Address)
-	seen.Sightings = a.Opened.Sightings()
-	a.Captured = capture.Of(seen)
+	a.seen.Sightings = a.Opened.Sightings()
+	a.Captured = capture.Of(a.seen)
 	if err := a.Captured.Usable(address); err != nil {
 		return err
 	}

@@ -142,7 +142,7 @@ func (b *workbench) withBase(r *Run, base Step) *workbench {
 func (b *workbench) tryAll(variations []invent.Variation) {
 	for _, v := range variations {
 		// A form's own checks come first, and those of a form that waits are the person's business.
-		if b.x.IsSpent() || len(b.Tool.Hangs) >= mostHangs || !v.IsValid() && b.Tool.Node.Get("form") != nil {
+		if b.x.IsSpent() || len(b.Tool.Hangs) >= mostHangs || !v.IsValid() && b.Tool.IsForm() {
 			continue
 		}
 		// What an earlier write has used up must not hide what this variation does.
@@ -196,8 +196,8 @@ func (b *workbench) try(v invent.Variation) *Trial {
 	if b.x.situation(r.Situation()) == nil && !r.Broken && v.IsValid() && len(b.x.queue) < mostRoutes {
 		b.x.queue = append(b.x.queue, trial.Scenario)
 	}
-	// A forbidden value that was taken may have spoilt the state.
-	isSpoilt := step.Succeeded() && !v.IsValid() || b.Tool.Moves && r.Situation() != b.place
+	// A forbidden value that was taken may have spoilt the state, and one that a form refused is still in its field.
+	isSpoilt := step.Succeeded() && !v.IsValid() || !step.Succeeded() && b.Tool.IsForm() || b.Tool.Moves && r.Situation() != b.place
 	if r.Offers(b.Tool.Name) == nil || isSpoilt && !b.Tool.Reads() {
 		b.run = nil
 	}

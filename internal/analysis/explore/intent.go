@@ -41,6 +41,9 @@ var allVerbs = strings.Fields(readingVerbs + " " + removingVerbs + " " + movingV
 // IsMarkedReadOnly reports whether the tool says that it changes nothing.
 func (t *Tool) IsMarkedReadOnly() bool { return t.Annotations().Get(contract.ReadOnlyHint).IsTrue() }
 
+// IsForm reports whether the tool is a form of the page.
+func (t *Tool) IsForm() bool { return t.Node.Get("form") != nil }
+
 // Reads reports whether the tool changes nothing, by its hint or else by its name.
 func (t *Tool) Reads() bool {
 	return t.IsMarkedReadOnly() || t.Annotations().Get(contract.ReadOnlyHint) == nil && verbOf(t.Tool, readingVerbs) != ""

@@ -136,7 +136,7 @@ func (s *Slot) judge() func(clue) int {
 	}
 	return func(c clue) (score int) {
 		isAbout := slices.ContainsFunc(subjects, func(word string) bool {
-			return slices.Contains(c.words, word) || strings.HasPrefix(strings.ToLower(c.value.Str()), word)
+			return slices.Contains(c.words, word) || isID && strings.HasPrefix(strings.ToLower(c.value.Str()), word)
 		})
 		keyIsID := slices.ContainsFunc(idWords, func(word string) bool { return strings.HasSuffix(strings.TrimSuffix(c.key, "s"), word) })
 		switch key := strings.TrimSuffix(c.key, "s"); {

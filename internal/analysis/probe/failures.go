@@ -84,7 +84,7 @@ var formUnanswered = &Check{
 	},
 	NeedsPage: true,
 	Step: func(_ *prober, t *explore.Tool, step *explore.Step) string {
-		if t.Node.Get("form") == nil || step.Error == nil || !cannotAnswer.MatchString(step.Error.Message) {
+		if !t.IsForm() || step.Error == nil || !cannotAnswer.MatchString(step.Error.Message) {
 			return ""
 		}
 		return "the browser says: " + text.Clip(step.Error.Message, 200)

@@ -129,7 +129,7 @@ func (s paramSuspect) picture(step explore.Step) *explore.Picture {
 // watched returns the traces of the calls that gave the parameter and were watched.
 func (s paramSuspect) watched() (traces []target.Trace) {
 	for _, trial := range successes(s.tool) {
-		if s.Page != nil && s.tool.Node.Get("form") == nil && s.given(trial) != nil && (trial.Kind == invent.Base || trial.Kind == invent.Fullest) {
+		if s.Page != nil && !s.tool.IsForm() && s.given(trial) != nil && (trial.Kind == invent.Base || trial.Kind == invent.Fullest) {
 			traces = append(traces, trial.Step().Trace)
 		}
 	}

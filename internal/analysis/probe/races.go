@@ -22,7 +22,7 @@ var callsRace = &Check{
 	},
 	NeedsPage: true,
 	Tool: func(p *prober, t *explore.Tool) {
-		if t.Reads() || t.Navigates() || t.Node.Get("form") != nil || p.KeepsState || p.has(t.Name, readIsStale, callHangs) {
+		if t.Reads() || t.Navigates() || t.IsForm() || p.KeepsState || p.has(t.Name, readIsStale, callHangs) {
 			return
 		}
 		for _, s := range overlaps(t) {

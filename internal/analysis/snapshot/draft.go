@@ -123,7 +123,7 @@ func (d drafter) ofBench(b *explore.Bench, refusals map[string]bool) (drafts []*
 		made.add(checking, reads...)
 		made.add(needed, step)
 		reads = d.readsAfter(b, step)
-		made.hasWritten = made.hasWritten || step.Succeeded() && (!b.Tool.Reads() || !slices.ContainsFunc(step.Offered, b.Tool.Is))
+		made.hasWritten = made.hasWritten || b.Tool.IsForm() || step.Succeeded() && (!b.Tool.Reads() || !slices.ContainsFunc(step.Offered, b.Tool.Is))
 		if b.Tool.IsMarkedReadOnly() && !b.Tool.Moves && trial != b.Trials[len(b.Trials)-1] {
 			reads = nil
 		}

@@ -75,6 +75,9 @@ func (r *recorder) merge(earlier *snapfile.Scenario, all []*played) *snapfile.Sc
 		}
 		if !ok {
 			r.cut = append(r.cut, step.Name()+" in "+s.Name())
+			if step.Tool == "" && i > 0 { // a form that this step was to submit has answered only at times
+				s.Steps = s.Steps[:i-1]
+			}
 			break
 		}
 		step.Said = r.held(step, said)
@@ -133,6 +136,9 @@ func spreadMarks(scenarios []*snapfile.Scenario) {
 			for i := range s.Steps {
 				step := &s.Steps[i]
 				step.Said = rewritten(step.Said, nil, func(at value.Path, part *value.Value) *value.Value {
+					if len(at) == 1 && slices.Contains(wholeMarks, part.Str()) {
+						return part // one such answer must not blank all of the tool's
+					}
 					return change(step.Tool+" "+generalised(at), part)
 				})
 			}

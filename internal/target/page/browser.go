@@ -57,7 +57,9 @@ func launch(ctx context.Context, path string) (*browser, error) {
 		chromedp.Flag("enable-features", "WebMCP,NetworkServiceInProcess2"),
 		chromedp.Flag("disable-features", "Translate,BackForwardCache,RenderDocument,SpareRendererForSitePerProcess,PaintHolding,"+
 			"InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIReloadButton,PreloadTopChromeWebUI"),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("lang", "en-US"))
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-smooth-scrolling", true), // or a click may miss what is still moving
+		chromedp.Flag("lang", "en-US"))
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.WithoutCancel(ctx), options...)
 	quiet := func(string, ...any) {}
 	own, stop := chromedp.NewContext(allocator, chromedp.WithErrorf(quiet), chromedp.WithLogf(quiet))
