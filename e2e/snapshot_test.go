@@ -92,6 +92,7 @@ func TestInitWritesAGateThatHoldsThePage(t *testing.T) {
 		"a side effect":     {"  draw();\n  return", "  boats[1].fare++; draw();\n  return", 1, "fare was 6, and is now 7"},
 		"a field":           {"{tickets, owed", "{tickets, owes", 1, "owed is gone"},
 		"a guard":           {"if (!tickets.some", "if (!tickets && !tickets.some", 1, `it was refused with "No ticket has that id.", and now gives`},
+		"the record":        {"id !== ticket_id", "id !== tickets.at(-1).id", 1, "list_tickets: tickets[0]"},
 		"a refusal":         {"NO_BOAT", "NOT_FOUND", 1, "the refusal was"},
 		"a call":            {"if (!boats.some", "if (seats > 8 || !boats.some", 1, "it succeeded, and is now refused"},
 		"an id":             {`"Booked " + tickets.at(-1).id`, `"Booked"`, 1, "book_seats: the result was"},
@@ -137,6 +138,10 @@ func TestInitWritesAGateThatHoldsThePage(t *testing.T) {
 		for _, lowering := range [][4]string{
 			{"site.snapshot.yaml", "pier: south}", "pier: north}", `no longer holds pier as "south"`},
 			{"site.snapshot.yaml", "owed: 4,", "owed: <number>,", `owed was 4, and is now "<number>"`},
+			{"site.snapshot.yaml", "owed: 4,", "", "owed is gone"},
+			{"site.snapshot.yaml", "refused: No ticket has that id.", "result: done", "and now gives"},
+			{"site.snapshot.yaml", "book_seats, cancel_ticket,", "book_seats,", "cancel_ticket is no longer on offer"},
+			{"site.snapshot.yaml", snapshot[strings.LastIndex(snapshot, "  - covers:"):], "", "list_tickets: in the snapshot, its scenarios have lost"},
 			{"site.snapshot.yaml", "pages:", "findings: [{rule: call-hangs, tool: book_seats}]\npages:", "lets a finding stand: call-hangs"},
 			{"site.snapshot.yaml", "pages:", "shapesOnly: true\npages:", "only the shapes"},
 			{"toolpact.yaml", "    snapshot: site.snapshot.yaml\n", "", "no longer held to a snapshot"},
@@ -147,15 +152,16 @@ func TestInitWritesAGateThatHoldsThePage(t *testing.T) {
 			p.write("site.snapshot.yaml", snapshot)
 			p.write("toolpact.yaml", settings)
 		}
-		p.run(0, "check --offline --against HEAD")
+		p.edit("toolpact.yaml", "127.0.0.1", "localhost")
+		p.run(0, "check --offline --against HEAD", "1 change: 1 to review", "url changed")
 	})
 }
 
-const lockPage = `<input id="password" type="password"><button onclick="isOpen = password.value === 'hunter2-sesame'">Open</button><script>
+const lockPage = `<input id="word" type="password"><button onclick="isOpen = word.value === 'hunter2-sesame'">Open</button><script>
 let isOpen = false;
 localStorage.token = "k3y-0f-th3-s3ss10n";
 document.modelContext.registerTool({name: "get_safe", description: "Says what is in the safe, once it is open.", annotations: {readOnlyHint: true},
-  execute: () => ({gold: isOpen ? 7 : 0, echo: "by " + password.value, link: "/x?k=" + localStorage.token, apiKey: "f1xed-api-key", tip: "Mind the gap."})});
+  execute: () => ({gold: isOpen ? 7 : 0, echo: "by " + word.value, link: "/x?k=" + localStorage.token, apiKey: "f1xed-api-key", tip: "Mind the gap."})});
 </script>`
 
 func TestTheSnapshotHoldsAScriptAndNoSecret(t *testing.T) {
@@ -163,7 +169,7 @@ func TestTheSnapshotHoldsAScriptAndNoSecret(t *testing.T) {
 	p := gated(t, lockPage)
 	same(t, "the finding stands", strings.Contains(p.read("site.snapshot.yaml"), "rule: secret-in-result"), true)
 	p.run(0, "check", "1 in the baseline")
-	p.write("cases.yaml", `cases: [{id: open, script: [{fill: "#password", value: hunter2-sesame}, {click: button}, {tool: get_safe}]}]`)
+	p.write("cases.yaml", `cases: [{id: open, script: [{fill: "#word", value: hunter2-sesame}, {click: button}, {tool: get_safe}]}]`)
 	p.write("toolpact.yaml", p.read("toolpact.yaml")+"    cases: [cases.yaml]\n")
 	p.run(1, "check", "the snapshot does not have its script")
 	p.run(0, "check --update")
@@ -182,6 +188,24 @@ func TestTheSnapshotHoldsAScriptAndNoSecret(t *testing.T) {
 	p.edit("index.html", "the step", "the gap")
 	p.edit("toolpact.yaml", "changing: [{tool: get_safe, path: gold}]", "")
 	p.run(1, "check", `gold was "<changing>"`)
+}
+
+func TestTheSnapshotFillsACartFromTwoPages(t *testing.T) {
+	t.Parallel()
+	p := gated(t, strings.TrimPrefix(examplePrelude, `<!doctype html><meta charset="utf-8"><body>`)+`
+const cart = JSON.parse(sessionStorage.cart ?? "[]"), here = location.pathname.split("/")[2];
+show(cart);
+document.body.insertAdjacentHTML("beforeend", '<a href="/item/11">Mug</a> <a href="/item/12">Tea</a>');
+if (here) tool("add_this", {}, () => { sessionStorage.cart = JSON.stringify([...cart, here]); setTimeout(() => location.href = "/cart"); return "Added." });
+if (location.pathname === "/cart") tool("get_cart", {}, () => ({cart}), {readOnly: true});
+</script>`).withoutProbe()
+	page := p.read("index.html")
+	for _, mistake := range []string{"[here]", `[...cart, "11"]`} {
+		p.write("index.html", strings.Replace(page, "[...cart, here]", mistake, 1))
+		p.run(1, "check", "get_cart: cart")
+	}
+	p.write("index.html", strings.Replace(page, "execute(args),", `({error: "Sign in."}),`, 1))
+	p.run(2, "check --update", "no call succeeds any more, so nothing was written")
 }
 
 func TestANewWarningFailsAndPointsAtTheSource(t *testing.T) {

@@ -23,7 +23,7 @@ func (a *app) initCommand() *cli.Command {
 	return &cli.Command{
 		Name: "init", Usage: "write a working project: from a site, from a list of tools, or from an example", ArgsUsage: "[DIR]", Before: wantArgs(0, 1),
 		Description: `Given an address, it explores the site, and writes its contract, its snapshot and toolpact.yaml.
-It never overwrites a file.
+It overwrites no file of yours.
 
   toolpact init --from http://localhost:3000/
   toolpact init --from tools.json

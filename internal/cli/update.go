@@ -68,6 +68,9 @@ func (a *app) updateSuite(ctx context.Context, command *cli.Command, s *config.S
 	if err != nil {
 		return err
 	}
+	if err := a.tellOfLosses(in, result); err != nil {
+		return err
+	}
 	if result.Captured.Gone != nil {
 		a.tell("no longer registered, and so left out: %s", text.List(result.Captured.Gone))
 	}
@@ -96,6 +99,21 @@ func (a *app) updateSuite(ctx context.Context, command *cli.Command, s *config.S
 		}
 	}
 	return a.saveFile(s.Snapshot, result.Snapshot.Text())
+}
+
+// tellOfLosses names the tools that no longer work. Where that is all of them, the site is not in a state to be taken as it is.
+func (a *app) tellOfLosses(in adopt.Input, result *adopt.Result) error {
+	if in.Snapshot == nil {
+		return nil
+	}
+	before, now := snapshot.Uncovered(in.Snapshot, result.Tools), snapshot.Uncovered(result.Snapshot, result.Tools)
+	lost := slices.DeleteFunc(slices.Clone(now), func(tool string) bool { return slices.Contains(before, tool) })
+	if len(lost) > 0 && !slices.ContainsFunc(result.Tools.Names(), func(tool string) bool { return !slices.Contains(now, tool) }) {
+		return errors.New("no call succeeds any more, so nothing was written; toolpact check shows the refusals, and an expired sign-in is the usual cause")
+	} else if len(lost) > 0 {
+		a.tell("no call of %s succeeds any more", text.List(lost))
+	}
+	return nil
 }
 
 // suiteSoFar loads what there is of a suite's files. One that is there must load, since it is about to be replaced.

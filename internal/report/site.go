@@ -66,6 +66,8 @@ func (d *Doc) site(s *check.SiteReport) {
 	} else {
 		d.say(plain, "From the contract to the site, %s.", diffSummary(s.Drift.Summary))
 		d.changes(s.Drift)
+	}
+	if s.IsOutdated {
 		d.say(plain, "If the site is right, toolpact check --update writes its tools to the contract.")
 	}
 	if s.Clue != "" {

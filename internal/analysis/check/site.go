@@ -26,6 +26,8 @@ type SiteReport struct {
 	Passed  bool   `json:"passed"`
 	// Drift is how the site's tools differ from the contract's.
 	Drift *diff.Report `json:"drift"`
+	// IsOutdated is set where the contract itself differs, and not only a tool that is registered again.
+	IsOutdated bool `json:"-"`
 	// Unreached names the contract's tools whose route or state nothing came to.
 	Unreached []string `json:"unreached"`
 	// Clue may explain a tool that is gone.
@@ -173,6 +175,7 @@ func (s *siteCheck) drift(sightings []target.Sighting, missing []string) error {
 	s.onSite = actual.Tools
 	gate := diff.Options{FailOn: diff.Threshold(s.project.DiffFailOn), Accept: s.settings.Accept}
 	s.result.Drift = diff.Contracts(promised, actual, gate)
+	s.result.IsOutdated = s.result.Drift.Changes != nil
 	for _, later := range versions[1:] {
 		if err := s.driftLater(later, gate); err != nil {
 			return err

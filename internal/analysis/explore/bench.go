@@ -51,6 +51,10 @@ func (x *Explorer) vary(t *Tool) {
 	}
 	if rich := x.benchAt(t, *t.richest); rich != nil {
 		t.Benches = append(t.Benches, rich.Bench)
+		// A write is also tried on one record that is not the newest, while that is still there.
+		if i := slices.IndexFunc(rich.variations, func(v invent.Variation) bool { return v.Kind == invent.Other && v.Slot.IsID() }); i >= 0 && !t.Reads() {
+			rich.tryAll(rich.variations[i : i+1])
+		}
 		rich.tryAll(slices.DeleteFunc(rich.variations, func(v invent.Variation) bool {
 			return !v.IsValid() || !t.Reads() && v.Kind != invent.Base && v.Kind != invent.Fullest
 		}))

@@ -65,11 +65,12 @@ func (x *Explorer) surveys(t *Tool) bool {
 	return t.Reads() && !t.Moves && t.Hangs == nil && x.May(t.Tool)
 }
 
-// MayTake reports whether a person's step is one that exploring takes under some settings: a link, or a form's button.
+// MayTake reports whether a person's step is one that exploring takes under some settings: a link, a route, or a form's button.
 func MayTake(site *config.Site, step runs.Step) bool {
 	selector := step.Args.Get("selector").Str()
 	isLink := strings.HasPrefix(selector, "a[href=") && !harmful.MatchString(selector)
-	return step.Person == runs.Click && isLink || site.AllowedCalls() == config.AllCalls
+	isRoute := step.Person == runs.Goto && !harmful.MatchString(step.Args.Get("url").Str())
+	return step.Person == runs.Click && isLink || isRoute || site.AllowedCalls() == config.AllCalls
 }
 
 var harmful = regexp.MustCompile(`(?i)log[ _-]?(out|off)|sign[ _-]?(out|off)|delete|remove|destroy|unsubscribe|deactivate|revoke|cancel|reset|clear|purge|discard|disconnect|` +

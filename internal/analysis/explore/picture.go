@@ -12,6 +12,8 @@ import (
 	"toolpact/internal/analysis/invent"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
+	"toolpact/internal/spec/cases"
+	"toolpact/internal/spec/config"
 	"toolpact/internal/target"
 )
 
@@ -232,11 +234,23 @@ func (x *Explorer) Changes(before, after *Picture, control []Change, parts ...Pa
 		idle[shapeOf(c.Spot)] = true
 	}
 	for _, c := range differences(before, after) {
-		if shape := shapeOf(c.Spot); !x.noise[shape] && !idle[shape] && (parts == nil || slices.Contains(parts, c.Part)) {
+		if shape := shapeOf(c.Spot); !x.noise[shape] && !idle[shape] && !x.isLive(c.Spot) && (parts == nil || slices.Contains(parts, c.Part)) {
 			changes = append(changes, c)
 		}
 	}
 	return changes
+}
+
+var timing = regexp.MustCompile(`^(ms|took\w*|elapsed\w*|latency\w*|(response|query|processing|execution|render)(time|ms)\w*)$`)
+
+// IsTiming reports whether a field's name says that it holds how long the call took.
+func IsTiming(key string) bool { return timing.MatchString(text.Fold(key)) }
+
+// isLive reports whether a part of an answer is known to change by itself, even if it does so only now and then.
+func (x *Explorer) isLive(spot Spot) bool {
+	path := cases.SplitPath(spot.Path)
+	return spot.Part == InRead && (len(path) > 0 && IsTiming(path[len(path)-1]) ||
+		slices.ContainsFunc(x.Site.Changing, func(c config.Changing) bool { return c.Covers(spot.Tool, path) }))
 }
 
 func differences(before, after *Picture) (changes []Change) {

@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolpact/internal/data/secret"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/config"
@@ -48,6 +50,9 @@ func NewSite(settings *config.Site, folder string, index int) (*Site, error) {
 			return nil, fmt.Errorf("toolpact.yaml would keep the value of the header %s; put it in a variable of the environment, "+
 				"and give --header '%[1]s: ${NAME}' in single quotes", name)
 		}
+	}
+	if secret.InText(settings.Start+" "+settings.Reset) != nil {
+		return nil, errors.New("toolpact.yaml would keep a secret that --start or --reset holds; have the command take it from the environment, in single quotes")
 	}
 	s := &Site{ID: strings.TrimSuffix(fmt.Sprintf("site-%d", index+1), "-1"), Settings: settings}
 	if settings.StorageState != "" {

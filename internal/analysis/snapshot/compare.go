@@ -99,9 +99,19 @@ func (c *comparer) page(held, got snapfile.Page) {
 func (c *comparer) value(at value.Path, held, got *value.Value) {
 	switch {
 	case isMarked(c.changing, c.tool, at):
+	case held.Get(eachKey) != nil && got.Kind() == value.Array:
+		for i, item := range got.Items() {
+			if !isCountOfRest(item) {
+				c.value(at.To(strconv.Itoa(i)), held.Get(eachKey), item)
+			}
+		}
 	case held.Kind() == value.Object && got.Kind() == value.Object:
 		for _, m := range held.Members() {
-			c.value(at.To(m.Key), m.Value, got.Get(m.Key))
+			part := got.Get(m.Key)
+			if m.Key == anyPart && part == nil {
+				part = byNewIDs(got, held.Keys())
+			}
+			c.value(at.To(m.Key), m.Value, part)
 		}
 	case held.Kind() == value.Array && got.Kind() == value.Array && held.Len() == got.Len():
 		for i, item := range held.Items() {
@@ -122,10 +132,15 @@ func (c *comparer) scalarFits(at value.Path, held, got *value.Value) bool {
 		return true
 	case c.moves == nil || got.Kind() != value.String || !date.MatchString(held.Str()):
 		return fits(held, got)
-	case fits(held, got):
-		return !slices.ContainsFunc(c.doubted, func(d change) bool { return d.step == c.step && slices.Equal(d.path, at) })
 	}
-	return fits(held, value.Str(c.movedBack(got.Str(), held.Str())))
+	when := c.timing
+	isDoubted := slices.ContainsFunc(c.doubted, func(d change) bool { return d.step == c.step && slices.Equal(d.path, at) })
+	if fits(held, got) {
+		return !isDoubted
+	} else if isDoubted && when.argDays == 0 { // it does not follow the page's clock, so it can only follow the calendar
+		when.moves = when.moves[:1]
+	}
+	return fits(held, value.Str(when.movedBack(got.Str(), held.Str())))
 }
 
 // inResult returns a path into what a step said as a user would write it: from the result, and through JSON in text.
@@ -135,16 +150,14 @@ func inResult(at value.Path) value.Path {
 
 // isMarked reports whether the settings call a part of a tool's answer changing.
 func isMarked(changing []config.Changing, tool string, at value.Path) bool {
-	return len(at) > 0 && slices.ContainsFunc(changing, func(c config.Changing) bool {
-		return c.Tool == tool && slices.EqualFunc(c.Path, inResult(at), func(wanted, token string) bool { return wanted == "*" || wanted == token })
-	})
+	return len(at) > 0 && slices.ContainsFunc(changing, func(c config.Changing) bool { return c.Covers(tool, inResult(at)) })
 }
 
 // generalised spells a path with * for each index.
 func generalised(at value.Path) string {
 	tokens := slices.Clone(at)
 	for i, token := range tokens {
-		if _, err := strconv.Atoi(token); err == nil {
+		if isIndex(token) {
 			tokens[i] = "*"
 		}
 	}

@@ -20,7 +20,7 @@ type Point struct {
 
 const succeeds = "a call that succeeds"
 
-// Coverage returns what scenarios hold of a contract's tools: a success, each parameter, enum value and bound, each kind of refusal,
+// Coverage returns what scenarios hold of a contract's tools: a success, one with each parameter, enum value and bound, each kind of refusal,
 // and each read that follows a write.
 func Coverage(scenarios []*snapfile.Scenario, tools *contract.Contract) map[Point]bool {
 	points, slots := map[Point]bool{}, map[string][]*invent.Slot{}
@@ -33,16 +33,16 @@ func Coverage(scenarios []*snapfile.Scenario, tools *contract.Contract) map[Poin
 			if tools.Tool(step.Tool) == nil {
 				continue
 			}
-			for _, slot := range slots[step.Tool] {
-				for _, what := range pointsOf(slot, step.Args.At(slot.Path...)) {
-					points[Point{Tool: step.Tool, What: what}] = true
-				}
-			}
 			if step.IsRefused() {
 				points[Point{step.Tool, kindOfRefusal(step), true}] = true
 				continue
 			}
 			points[Point{Tool: step.Tool, What: succeeds}] = true
+			for _, slot := range slots[step.Tool] {
+				for _, what := range pointsOf(slot, step.Args.At(slot.Path...)) {
+					points[Point{Tool: step.Tool, What: what}] = true
+				}
+			}
 			if !isReadOnly(tools, step.Tool) {
 				lastWrite = step.Tool
 			} else if lastWrite != "" {

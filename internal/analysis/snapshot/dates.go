@@ -20,7 +20,7 @@ type timing struct {
 	// ahead is added to the page's clock, and argDays to the dates among the arguments.
 	ahead   time.Duration
 	argDays int
-	// moves are the numbers of days by which the dates in results may have moved.
+	// moves are the numbers of days by which the dates in results may have moved. The first is that of the days that have passed.
 	moves []int
 }
 
@@ -33,7 +33,11 @@ func laterTimings(s *snapfile.Scenario, now time.Time) (timings []timing) {
 		}
 		timings = append(timings, timing{ahead: time.Duration(days) * day, moves: []int{days}})
 		if weeks := wholeWeeks(days); weeks != days || hasDateArgs(s) {
-			timings = append(timings, timing{ahead: time.Duration(weeks) * day, argDays: weeks, moves: []int{days, weeks}})
+			sameWeekday := timing{ahead: time.Duration(weeks) * day, moves: []int{days, weeks}}
+			if hasDateArgs(s) {
+				sameWeekday.argDays = weeks
+			}
+			timings = append(timings, sameWeekday)
 		}
 		if hasDateArgs(s) && wholeWeeks(days) != days {
 			timings = append(timings, timing{ahead: time.Duration(days) * day, argDays: days, moves: []int{days}})

@@ -66,6 +66,14 @@ func (d drafter) drafts() (scenarios []*snapfile.Scenario) {
 			}
 		}
 		scenarios = append(scenarios, last...)
+		if made := d.twice(t); made != nil {
+			scenarios = append(scenarios, d.spell(t.Name, made))
+		}
+		if made := d.onOlderRecord(t); made != nil {
+			if s := d.spell(t.Name, made); !made.hasStumbled {
+				scenarios = append(scenarios, s)
+			}
+		}
 		if t.Refusal != nil && len(t.Benches) == 0 && !d.KeepsState {
 			made := d.leading(t.Refusal.Lead(1))
 			made.add(needed, *t.Refusal.Last())
@@ -104,6 +112,8 @@ func (d drafter) ofBench(b *explore.Bench, refusals map[string]bool) (drafts []*
 		switch {
 		case made == nil:
 			return
+		case b.Tool.Moves && !b.Tool.Reads() && !b.Tool.Navigates() && made.Last().Succeeded():
+			made.endWithReads(d.Play(made.Scenario))
 		case drafts == nil: // once is enough to hold what a tool leaves alone
 			made.add(needed, reads...)
 		default:
@@ -122,11 +132,17 @@ func (d drafter) ofBench(b *explore.Bench, refusals map[string]bool) (drafts []*
 		}
 		made.add(checking, reads...)
 		made.add(needed, step)
+		if b.Tool.Reads() && !b.Tool.Moves && trial.Kind == invent.Other && trial.Slot != nil && trial.Slot.Is("sort order") {
+			made.add(needed, asPlanned(firstValid(b))) // the records themselves must not have been sorted
+		}
 		reads = d.readsAfter(b, step)
 		made.hasWritten = made.hasWritten || b.Tool.IsForm() || step.Succeeded() && (!b.Tool.Reads() || !slices.ContainsFunc(step.Offered, b.Tool.Is))
 		if b.Tool.IsMarkedReadOnly() && !b.Tool.Moves && trial != b.Trials[len(b.Trials)-1] {
 			reads = nil
 		}
+	}
+	if made != nil && b.Tool.Reads() {
+		made.add(needed, pairs(b)...)
 	}
 	finish()
 	return drafts

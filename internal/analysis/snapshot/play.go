@@ -172,6 +172,12 @@ func (g *playing) noteSecretArgs(ctx context.Context, step runs.Step) {
 		return // toolpact's own values are no secret
 	}
 	tools, _ := g.Visit.Tools(ctx)
+	if step.Person == runs.Fill {
+		field, _ := g.Visit.Observe(ctx, []string{step.Args.Get("selector").Str()}) // the step itself will fail
+		if field.Page.At("0", "attributes", "type").Str() == "password" {
+			g.tidier.secrets = g.tidier.secrets.Add(step.Args.Get("value"))
+		}
+	}
 	for _, spot := range secretArgs(step, tools) {
 		g.tidier.secrets = g.tidier.secrets.Add(spot.Value)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"toolpact/internal/analysis/explore"
 	"toolpact/internal/analysis/invent"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
@@ -105,13 +106,15 @@ func (r *recorder) commonPage(earlier snapfile.Page, all []*played, of func(*pla
 func (r *recorder) held(earlier snapfile.Step, said []*value.Value) *value.Value {
 	held := common(said, earlier.Said)
 	if r.shapesOnly && !earlier.Invalid {
-		held = shapeOf(held)
+		held = shapeOf(said, earlier.Said)
 	} else if held = withoutMoments(held, r.Now()); earlier.Said != nil {
 		held = keepingMoments(held, common(said, earlier.Said), earlier.Said)
 	}
-	return rewritten(held, nil, func(at value.Path, _ *value.Value) *value.Value {
+	return rewritten(held, nil, func(at value.Path, part *value.Value) *value.Value {
 		if isMarked(r.Site.Changing, earlier.Tool, at) {
 			return value.Str(markedValue)
+		} else if len(at) > 1 && part.Kind() == value.Number && explore.IsTiming(at[len(at)-1]) {
+			return markFor(value.Number)
 		}
 		return nil
 	})
@@ -128,9 +131,9 @@ func keepingMoments(marked, plain, earlier *value.Value) *value.Value {
 }
 
 // spreadMarks gives a value the mark that it fits at the same place of another of its tool's answers.
-// A value with few choices, such as a tip of the day, is now and then the same in each play by chance.
+// A value with few choices, such as a tip of the day, is now and then the same in each play by chance. Most of its like then have a mark.
 func spreadMarks(scenarios []*snapfile.Scenario) {
-	marks := map[string][]*value.Value{}
+	marks, majority := map[string][]*value.Value{}, map[string]int{}
 	eachPart := func(change func(place string, part *value.Value) *value.Value) {
 		for _, s := range scenarios {
 			for i := range s.Steps {
@@ -145,13 +148,15 @@ func spreadMarks(scenarios []*snapfile.Scenario) {
 		}
 	}
 	eachPart(func(place string, part *value.Value) *value.Value {
-		if isWild(part) && part.Str() != markedValue && !value.Contains(marks[place], part) {
+		if !isWild(part) || part.Str() == markedValue {
+			majority[place]--
+		} else if majority[place]++; !value.Contains(marks[place], part) {
 			marks[place] = append(marks[place], part)
 		}
 		return nil
 	})
 	eachPart(func(place string, part *value.Value) *value.Value {
-		if isWild(part) || invent.LooksLikeID(part.Str()) { // an id is never the same by chance
+		if isWild(part) || majority[place] < 0 || invent.LooksLikeID(part.Str()) { // an id is never the same by chance
 			return nil
 		}
 		if i := slices.IndexFunc(marks[place], func(mark *value.Value) bool { return fits(mark, part) }); i >= 0 {

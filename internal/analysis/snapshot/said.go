@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -56,6 +55,10 @@ const (
 	firstItems, lastItems = 8, 2
 )
 
+func isCountOfRest(item *value.Value) bool {
+	return strings.HasPrefix(item.Str(), "<and ") && strings.HasSuffix(item.Str(), " more>")
+}
+
 // tidier makes what a site said fit to be kept and compared.
 type tidier struct {
 	host    string
@@ -84,7 +87,7 @@ func (t tidier) tidy(v *value.Value) *value.Value {
 
 func (t tidier) text(said string) string {
 	if len(t.secrets) > 0 {
-		said = t.secrets.ValueAs(value.Str(said), func(*value.Value) *value.Value { return value.Str(anyPart) }).Str()
+		said = slices.Concat(t.secrets.Encoded(said), t.secrets).ValueAs(value.Str(said), func(*value.Value) *value.Value { return value.Str(anyPart) }).Str()
 	}
 	if t.host != "" {
 		said = strings.ReplaceAll(said, t.host, siteMark)
@@ -102,17 +105,32 @@ func trailingJSON(said string) (lead string, parsed *value.Value) {
 	return said, nil
 }
 
-var secretKey = regexp.MustCompile(`(?i)(token|secret|passw(or)?d|jwt|bearer|credentials?|(api|access|private)[_-]?key|authorization|cookies?|session[_-]?id)$`)
-
-// secretsIn returns the texts that a result keeps under a secret's name.
+// secretsIn returns the texts that a result keeps under a secret's name, or that have a secret's shape.
 func secretsIn(result *value.Value) (secrets secret.Set) {
-	const shortest = 6
 	value.WalkScalars(result, func(path value.Path, scalar *value.Value) {
 		if _, parsed := trailingJSON(scalar.Str()); parsed != nil {
 			secrets = append(secrets, secretsIn(parsed)...)
-		} else if len(path) > 0 && len(scalar.Str()) >= shortest && secretKey.MatchString(path[len(path)-1]) {
+		} else if scalar.Kind() == value.String && len(scalar.Str()) >= shortestSecret && isNamedSecret(result, path) {
 			secrets = secrets.Add(scalar)
 		}
+		secrets = append(secrets, secret.InText(scalar.Str())...)
 	})
 	return secrets
 }
+
+const shortestSecret = 4
+
+// isNamedSecret looks at a value's own key, past any index. For one called "value" it looks at the list's key and at its sibling "name".
+func isNamedSecret(result *value.Value, path value.Path) bool {
+	keys := slices.DeleteFunc(slices.Clone(path), isIndex)
+	if len(keys) == 0 {
+		return false
+	} else if own := keys[len(keys)-1]; own != "value" && own != "key" {
+		return secret.IsName(own)
+	}
+	record := result.At(path[:len(path)-1]...)
+	return len(keys) > 1 && secret.IsName(keys[len(keys)-2]) || secret.IsName(record.Get("name").Str()) ||
+		path[len(path)-1] == "value" && secret.IsName(record.Get("key").Str())
+}
+
+func isIndex(token string) bool { return token != "" && strings.Trim(token, "0123456789") == "" }

@@ -58,6 +58,9 @@ func (s *Script) kept(tools []*contract.Tool, signIn secret.Set, now time.Time) 
 		for _, spot := range secretArgs(step.Step, tools) {
 			step.Args = step.Args.Set(spot.Path, value.Str(secret.Hidden))
 		}
+		if step.IsByHand() && step.Args.Get("value") != nil { // only the page knows whether the field takes a password
+			step.Args = step.Args.With("value", value.Str(secret.Hidden))
+		}
 		step.Args = signIn.Value(step.Args)
 	}
 	return &kept

@@ -18,7 +18,8 @@ var noon = time.Date(2027, 3, 10, 12, 34, 56, 0, time.UTC)
 func TestWhatPlaysHaveInCommon(t *testing.T) {
 	for _, c := range []struct{ plays, earlier, want string }{
 		{`[{"a":1,"b":2},{"b":3,"a":1}]`, `null`, `{"a":1,"b":"<number>"}`},
-		{`[{"x1":1,"n":1},{"x2":1,"n":1}]`, `null`, `{"n":1}`},
+		{`[{"x1":1,"n":1},{"x2":1,"n":1}]`, `null`, `{"n":1,"<*>":[1]}`},
+		{`[{"note":1,"n":1},{"n":1}]`, `null`, `{"n":1}`},
 		{`[[1],[1,2]]`, `null`, `"<array>"`},
 		{`[null,"a"]`, `null`, `"<any>"`},
 		{`["Order A-17 costs 4.50.","Order B-9 costs 4.50."]`, `null`, `"Order <*> costs 4.50."`},
@@ -65,7 +66,7 @@ func (c comparer) holds(held, got *value.Value) bool {
 }
 
 func TestWhatAHeldValueLetsThrough(t *testing.T) {
-	weekLater := comparer{timing: timing{moves: []int{7}}}
+	weekLater := comparer{timing: timing{moves: []int{3, 7}}}
 	doubting := weekLater
 	doubting.doubted = []change{{path: value.Path{snapfile.Result}}}
 	for _, c := range []struct {
@@ -85,11 +86,17 @@ func TestWhatAHeldValueLetsThrough(t *testing.T) {
 		{comparer{}, `"Found: [{\"a\":1}]"`, `"Found: [{\"b\":2, \"a\":1}]"`, true},
 		{comparer{}, `"Found: [{\"a\":1}]"`, `"Found: [{\"a\":2}]"`, false},
 		{comparer{}, `[1,2,3,4,5,6,7,8,9,10,11,12]`, `[1,2,3,4,5,6,7,8,9,10,10,11,12]`, false},
+		{comparer{}, `{"n":1,"<*>":[4]}`, `{"x9":4,"n":1}`, true},
+		{comparer{}, `{"n":1,"<*>":[4]}`, `{"n":1}`, false},
+		{comparer{}, `{"$each":{"a":"<number>"}}`, `[{"a":1},{"a":2,"b":0}]`, true},
+		{comparer{}, `{"$each":{"a":"<number>"}}`, `[{"a":1},{"b":0}]`, false},
 		{comparer{}, `"2027-03-10"`, `"2027-03-17"`, false},
 		{weekLater, `"2001-01-01 to 2027-03-10"`, `"2001-01-01 to 2027-03-17"`, true},
 		{weekLater, `"2027-03-10"`, `"2027-03-18"`, false},
 		{weekLater, `"2027-03-10"`, `"2027-03-10"`, true},
 		{doubting, `"2027-03-10"`, `"2027-03-10"`, false},
+		{doubting, `"2027-03-10"`, `"2027-03-13"`, true},
+		{doubting, `"2027-03-10"`, `"2027-03-17"`, false},
 	} {
 		if got := c.holds(tidier{}.tidy(value.MustParse(c.held)), tidier{}.tidy(value.MustParse(c.got))); got != c.want {
 			t.Errorf("%s against %s: got %v", c.held, c.got, got)
@@ -97,10 +104,41 @@ func TestWhatAHeldValueLetsThrough(t *testing.T) {
 	}
 }
 
+func TestTheShapeOfAListIsThatOfItsItems(t *testing.T) {
+	for _, c := range []struct{ plays, earlier, want string }{
+		{`[[{"a":1,"b":"x","c":null}],[{"a":2,"c":1},{"a":3,"c":1}]]`, `null`, `{"$each":{"a":"<number>","c":"<any>"}}`},
+		{`[[],[]]`, `null`, `"<array>"`},
+		{`[[],[]]`, `{"$each":"<string>"}`, `{"$each":"<string>"}`},
+	} {
+		if got := shapeOf(value.MustParse(c.plays).Items(), value.MustParse(c.earlier)).String(); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.plays, got, c.want)
+		}
+	}
+}
+
+func TestNoSecretIsLeftInWhatASiteSaid(t *testing.T) {
+	const signIn = "s3cr3t/va+lue"
+	for said, want := range map[string]string{
+		`"/feed?u=s3cr3t%2Fva%2Blue&page=2"`:                                    `"/feed?u=<*>&page=2"`,
+		`"as QmVhcmVyIHMzY3IzdC92YStsdWU= here"`:                                `"as <*> here"`,
+		`"db://app:hunter22@db.example/?token=abcdef&n=1"`:                      `"db://app:<*>@db.example/?token=<*>&n=1"`,
+		`"Your API key: k-12345678. It has 1200 tokens."`:                       `"Your API key: <*>. It has 1200 tokens."`,
+		`{"api_keys":[{"name":"main","value":"abcdef"}]}`:                       `{"api_keys":[{"name":"main","value":"<*>"}]}`,
+		`[{"name":"password","value":"abcdef"},{"otp":"1234"}]`:                 `[{"name":"password","value":"<*>"},{"otp":"<*>"}]`,
+		`{"shipping":"standard","tokens":1200,"tip":"The secret is patience."}`: `{"shipping":"standard","tokens":1200,"tip":"The secret is patience."}`,
+	} {
+		result := value.MustParse(said)
+		if got := (tidier{secrets: secretsIn(result).Add(value.Str(signIn))}).tidy(result).String(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestAMarkSpreadsToWhatWasTheSameByChance(t *testing.T) {
-	s := scenarioOf(value.MustParse(`[{"tip":"Go <*>.","id":"<string>"},{"tip":"Go north.","id":"pier-12"},{"tip":"Stay."}]`))
+	s := scenarioOf(value.MustParse(`[{"tip":"Go <*>.","id":"<string>","n":"<number>"},{"tip":"Go north.","id":"pier-12","n":1},{"n":2}]`))
 	spreadMarks([]*snapfile.Scenario{s})
-	if got, want := s.Steps[0].Said.String(), `{"result":[{"tip":"Go <*>.","id":"<string>"},{"tip":"Go <*>.","id":"pier-12"},{"tip":"Stay."}]}`; got != want {
+	const want = `{"result":[{"tip":"Go <*>.","id":"<string>","n":"<number>"},{"tip":"Go <*>.","id":"pier-12","n":1},{"n":2}]}`
+	if got := s.Steps[0].Said.String(); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -79,6 +80,9 @@ func (u *Update) Finish(ctx context.Context, drafts []*snapfile.Scenario, tools 
 		return nil, nil, err
 	}
 	file := &snapfile.File{Now: u.earlier.Now, ShapesOnly: shapesOnly, Scenarios: slices.Concat(kept, added, scripts)}
+	if file.Scenarios == nil {
+		return nil, nil, errors.New("there is nothing for a snapshot to hold; leave site.probe on, or list a case with a script")
+	}
 	slices.SortStableFunc(file.Scenarios, func(a, b *snapfile.Scenario) int {
 		return cmp.Or(strings.Compare(a.Case, b.Case), strings.Compare(a.Covers, b.Covers))
 	})
@@ -97,15 +101,21 @@ func (u *Update) recordAgain(ctx context.Context, tools *contract.Contract) (kep
 		switch {
 		case !u.isStillWanted(s):
 		case u.late[s]:
-			kept = append(kept, s)
+			again = append(again, s)
 		case u.changed[s]:
 			again = append(again, u.asOfToday(withoutGoneTools(s, tools)))
 		default:
 			again = append(again, withoutGoneTools(s, tools))
 		}
 	}
-	recorded, err := u.record(ctx, again)
-	for i, s := range recorded {
+	recorded, err := u.record(ctx, slices.DeleteFunc(slices.Clone(again), func(s *snapfile.Scenario) bool { return u.late[s] }))
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, s := range again {
+		if !u.late[s] { // one that is stays as it is
+			s, recorded = recorded[0], recorded[1:]
+		}
 		isLost := s == nil || !slices.EqualFunc(again[i].Steps, s.Steps, func(was, is snapfile.Step) bool { return was.IsRefused() || !is.IsRefused() })
 		broken[again[i].Covers] = broken[again[i].Covers] || isLost
 		if isOfGoneTool := s != nil && s.Case == "" && !isRoute(s.Covers) && tools.Tool(s.Covers) == nil; s != nil && !isOfGoneTool {
@@ -113,7 +123,7 @@ func (u *Update) recordAgain(ctx context.Context, tools *contract.Contract) (kep
 		}
 	}
 	u.cut = nil // what replaces them will tell of its own
-	return kept, broken, err
+	return kept, broken, nil
 }
 
 func isRoute(covers string) bool { return strings.HasPrefix(covers, "/") || covers == "server" }

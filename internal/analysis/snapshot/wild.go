@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"toolpact/internal/analysis/invent"
 	"toolpact/internal/data/value"
 )
 
@@ -72,7 +73,13 @@ func common(seen []*value.Value, earlier *value.Value) *value.Value {
 				members = append(members, value.Field(key, common(parts, earlier.Get(key))))
 			}
 		}
-		return value.Obj(members...)
+		shared := value.Obj(members...)
+		// Records under ids that are new on each run are held as a list.
+		if !all(func(v *value.Value) bool { return !slices.ContainsFunc(v.Without(shared.Keys()...).Keys(), isRecordID) }) && shared.Get(anyPart) == nil {
+			records := each(func(v *value.Value) *value.Value { return byNewIDs(v, shared.Keys()) })
+			return shared.With(anyPart, common(records, earlier.Get(anyPart)))
+		}
+		return shared
 	case first.Kind() == value.Array && all(func(v *value.Value) bool { return v.Len() == first.Len() }):
 		items := make([]*value.Value, first.Len())
 		for i := range items {
@@ -124,22 +131,58 @@ func commonPieces(a, b []string) []string {
 	return slices.Concat(a[:start], []string{anyPart}, a[len(a)-end:])
 }
 
-// shapeOf keeps a value's fields and their types.
-func shapeOf(v *value.Value) *value.Value {
-	switch v.Kind() {
-	case value.Object:
-		for _, m := range v.Members() {
-			v = v.With(m.Key, shapeOf(m.Value))
-		}
-		return v
-	case value.Null:
+func isRecordID(key string) bool {
+	return invent.LooksLikeID(key) && strings.ContainsAny(key, "0123456789") || isIndex(key)
+}
+
+// byNewIDs lists the values of an object, but for those under some keys that are known.
+func byNewIDs(v *value.Value, known []string) *value.Value {
+	var records []*value.Value
+	for _, m := range v.Without(known...).Members() {
+		records = append(records, m.Value)
+	}
+	return value.List(records...)
+}
+
+// eachKey holds the shape of each item of a list, however many there are.
+const eachKey = "$each"
+
+// shapeOf returns the fields that some values share, and their types. A list that is empty now keeps the earlier snapshot's shape.
+func shapeOf(seen []*value.Value, earlier *value.Value) *value.Value {
+	if len(seen) == 0 {
+		return earlier
+	}
+	kind := seen[0].Kind()
+	if kind == value.Null || earlier.Str() == anyValue || slices.ContainsFunc(seen, func(v *value.Value) bool { return v.Kind() != kind }) {
 		return value.Str(anyValue)
+	}
+	var inner []*value.Value
+	switch kind {
+	case value.Array:
+		for _, v := range seen {
+			inner = append(inner, slices.DeleteFunc(slices.Clone(v.Items()), isCountOfRest)...)
+		}
+		if each := shapeOf(inner, earlier.Get(eachKey)); each != nil {
+			return value.EmptyObject.With(eachKey, each)
+		}
+	case value.Object:
+		shape := value.EmptyObject
+		for _, key := range seen[0].Keys() {
+			inner = nil
+			for _, v := range seen {
+				inner = append(inner, v.Get(key))
+			}
+			if !isRecordID(key) && !slices.Contains(inner, nil) {
+				shape = shape.With(key, shapeOf(inner, earlier.Get(key)))
+			}
+		}
+		return shape
 	case value.String:
-		if slices.Contains(wholeMarks, v.Str()) {
-			return v
+		if slices.Contains(wholeMarks, seen[0].Str()) {
+			return seen[0]
 		}
 	}
-	return markFor(v.Kind())
+	return markFor(kind)
 }
 
 // rewritten returns v with each part that change gives another value for replaced, outermost first.

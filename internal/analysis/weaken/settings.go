@@ -91,6 +91,11 @@ func Site(at source.Location, before, after *config.Suite) []diff.Change {
 	if slices.ContainsFunc(was.Routes, func(route string) bool { return !slices.Contains(is.Routes, route) }) {
 		lowered("routes", "a route is no longer visited")
 	}
+	for _, key := range []string{"url", "start", "reset"} {
+		if !value.Equal(was.Node.Get(key), is.Node.Get(key)) {
+			f.add(siteChanged, value.List(value.Str(key), was.Node.Get(key).Or(value.Nil)), is.Node.Get(key), "the site's %s changed; see that it still serves this change's app", key)
+		}
+	}
 	if before.Snapshot != "" && after.Snapshot == "" {
 		f.add(siteLowered, value.Str("snapshot"), nil, "the site is no longer held to a snapshot")
 	}

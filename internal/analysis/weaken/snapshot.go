@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -27,8 +28,8 @@ func Snapshot(id string, at source.Location, was, is *snapfile.File, tools *cont
 			changes = append(changes, f.changes...)
 		}
 	}
-	for _, revision := range snapshot.Revisions(was, is) {
-		f, kind := findings{subject: revision.Tool, at: revision.Location}, snapshotChanged
+	for _, revision := range snapshot.Revisions(was, is, tools) {
+		f, kind := findings{subject: revision.Tool, at: cmp.Or(revision.Location, at)}, snapshotChanged
 		if revision.IsLooser {
 			kind = snapshotLowered
 		}

@@ -11,7 +11,7 @@ import (
 	"toolpact/internal/data/value"
 )
 
-// The kinds of change. All but the last three weaken the suite.
+// The kinds of change. All but the last four weaken the suite.
 const (
 	suiteRemoved    = "suite-removed"
 	caseRemoved     = "case-removed"
@@ -23,6 +23,7 @@ const (
 	siteLowered     = "site-lowered"
 	snapshotLowered = "snapshot-lowered"
 	snapshotChanged = "snapshot-changed"
+	siteChanged     = "site-changed"
 	caseChanged     = "case-changed"
 	lintIgnored     = "lint-ignored"
 )
@@ -37,7 +38,7 @@ type findings struct {
 func (f *findings) add(kind string, was, is *value.Value, format string, args ...any) {
 	change := diff.Change{
 		Tool: f.subject, Kind: kind, Level: diff.Review, Message: fmt.Sprintf(format, args...),
-		Weakened: kind != snapshotChanged && kind != caseChanged && kind != lintIgnored, From: diff.Digest(kind, was, is), Location: f.at,
+		Weakened: !slices.Contains([]string{snapshotChanged, siteChanged, caseChanged, lintIgnored}, kind), From: diff.Digest(kind, was, is), Location: f.at,
 	}
 	if !slices.ContainsFunc(f.changes, func(c diff.Change) bool { return c.From == change.From }) {
 		f.changes = append(f.changes, change)

@@ -60,6 +60,12 @@ type Changing struct {
 	Path value.Path
 }
 
+// Covers reports whether a part of a tool's result is this one, or lies within it.
+func (c Changing) Covers(tool string, at value.Path) bool {
+	return c.Tool == tool && len(at) >= len(c.Path) &&
+		slices.EqualFunc(c.Path, at[:len(c.Path)], func(wanted, token string) bool { return wanted == "*" || wanted == token })
+}
+
 // Calls says which tools toolpact may call unasked.
 type Calls string
 
