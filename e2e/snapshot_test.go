@@ -44,10 +44,10 @@ tool("book_seats", {boat_id: text, seats: count}, ({boat_id, seats = 1}) => {
 draw();
 </script>`
 
-// gated is a project that init has written for a page, with probing turned off where a test is of the snapshot alone.
-func gated(t *testing.T, page string, flags ...string) project {
+// gated is a project that init has written for a page.
+func gated(t *testing.T, page string) project {
 	p := newProject(t, map[string]string{"index.html": page})
-	p.run(0, "init --from "+p.serve()+"/ "+strings.Join(flags, " "), "wrote site.snapshot.yaml")
+	p.run(0, "init --from "+p.serve(), "wrote site.snapshot.yaml")
 	return p
 }
 

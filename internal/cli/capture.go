@@ -67,7 +67,7 @@ func (a *app) capture(ctx context.Context, command *cli.Command) error {
 	} else if earlier != nil && !earlier.File.IsJSON() {
 		comments = earlier.File.Text
 	}
-	if !command.IsSet("format") && hasExtension(command.String("output"), ".json") {
+	if !command.IsSet("format") && isJSONFile(command.String("output")) {
 		_ = command.Set("format", "json")
 	}
 	return a.report(command, report.Contract(captured.Document, comments), true)
@@ -166,9 +166,7 @@ func (a *app) casesToPlay(ctx context.Context, command *cli.Command, spec load.S
 	return cases, nil
 }
 
-func hasExtension(path, extension string) bool {
-	return strings.EqualFold(filepath.Ext(path), extension)
-}
+func isJSONFile(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
 
 // earlierContract returns the contract that writing to a path would replace, or nil.
 func earlierContract(path string) (*contract.Contract, error) {
@@ -207,7 +205,7 @@ func (a *app) exportCommand() *cli.Command {
 					return c.File.Problem(t.Node.Pos(), "%s would let an agent %s, which only a person may; remove the tool", t.Name, effect.Name)
 				}
 			}
-			if hasExtension("."+cmp.Or(command.String("format"), command.String("output")), ".json") {
+			if isJSONFile("." + cmp.Or(command.String("format"), command.String("output"))) {
 				return a.writeString(command, export.List(c))
 			}
 			return a.writeString(command, export.Module(c))

@@ -118,7 +118,7 @@ func (a *app) importCommand() *cli.Command {
   toolpact import --case urgent-triage chat.json >> runs.jsonl`,
 		Flags: []cli.Flag{&cli.StringFlag{Name: "case", Usage: "the `ID` of the case that the transcripts are of"}, outputFlag()},
 		Action: func(_ context.Context, command *cli.Command) error {
-			files, err := source.Expand(&a.disk, command.Args().Slice(), func(path string) bool { return runs.IsRunsFile(path) || hasExtension(path, ".json") })
+			files, err := source.Expand(&a.disk, command.Args().Slice(), func(path string) bool { return runs.IsRunsFile(path) || isJSONFile(path) })
 			var all []runs.Run
 			for _, path := range files {
 				content, readErr := source.ReadText(&a.disk, path)

@@ -81,7 +81,7 @@ func (a *app) updateSuite(ctx context.Context, command *cli.Command, s *config.S
 	case source.IsAddress(s.Contract):
 	case in.Contract != nil && value.Equal(in.Contract.File.Root, result.Captured.Document):
 		a.tell("%s is up to date", s.Contract)
-	case hasExtension(s.Contract, ".json"):
+	case isJSONFile(s.Contract):
 		err = a.saveFile(s.Contract, result.Captured.Document.Indented()+"\n")
 	default:
 		err = a.saveFile(s.Contract, result.Captured.Text(in.Contract))

@@ -110,7 +110,7 @@ func secretsIn(result *value.Value) (secrets secret.Set) {
 	value.WalkScalars(result, func(path value.Path, scalar *value.Value) {
 		if _, parsed := trailingJSON(scalar.Str()); parsed != nil {
 			secrets = append(secrets, secretsIn(parsed)...)
-		} else if scalar.Kind() == value.String && len(scalar.Str()) >= shortestSecret && isNamedSecret(result, path) {
+		} else if isCode(scalar, path) && isNamedSecret(result, path) {
 			secrets = secrets.Add(scalar)
 		}
 		secrets = append(secrets, secret.InText(scalar.Str())...)
@@ -118,7 +118,12 @@ func secretsIn(result *value.Value) (secrets secret.Set) {
 	return secrets
 }
 
-const shortestSecret = 4
+// isCode reports whether a value could be a secret at all. A number of tokens is a count.
+func isCode(scalar *value.Value, path value.Path) bool {
+	const shortest = 4
+	isPIN := scalar.Kind() == value.Number && !strings.Contains(strings.ToLower(path.String()), "token")
+	return (scalar.Kind() == value.String || isPIN) && len(scalar.Text()) >= shortest
+}
 
 // isNamedSecret looks at a value's own key, past any index. For one called "value" it looks at the list's key and at its sibling "name".
 func isNamedSecret(result *value.Value, path value.Path) bool {

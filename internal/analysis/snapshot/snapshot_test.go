@@ -124,7 +124,7 @@ func TestNoSecretIsLeftInWhatASiteSaid(t *testing.T) {
 		`"db://app:hunter22@db.example/?token=abcdef&n=1"`:                      `"db://app:<*>@db.example/?token=<*>&n=1"`,
 		`"Your API key: k-12345678. It has 1200 tokens."`:                       `"Your API key: <*>. It has 1200 tokens."`,
 		`{"api_keys":[{"name":"main","value":"abcdef"}]}`:                       `{"api_keys":[{"name":"main","value":"<*>"}]}`,
-		`[{"name":"password","value":"abcdef"},{"otp":"1234"}]`:                 `[{"name":"password","value":"<*>"},{"otp":"<*>"}]`,
+		`[{"name":"password","value":"abcdef"},{"otp":"1234","pin":4821}]`:      `[{"name":"password","value":"<*>"},{"otp":"<*>","pin":"<number>"}]`,
 		`{"shipping":"standard","tokens":1200,"tip":"The secret is patience."}`: `{"shipping":"standard","tokens":1200,"tip":"The secret is patience."}`,
 	} {
 		result := value.MustParse(said)

@@ -21,7 +21,7 @@ func Snapshot(id string, at source.Location, was, is *snapfile.File, tools *cont
 	if is.ShapesOnly && !was.ShapesOnly {
 		f.add(snapshotLowered, value.Str("shapesOnly"), value.True, "the snapshot now holds only the shapes of results")
 	}
-	changes = append(f.changes, lostCoverage(at, snapshot.Coverage(was.Scenarios, tools), snapshot.Coverage(is.Scenarios, tools))...)
+	changes = slices.Concat(f.changes, lostCoverage(at, snapshot.Coverage(was.Scenarios, tools), snapshot.Coverage(is.Scenarios, tools)))
 	for _, known := range is.Findings {
 		if f := (findings{subject: known.Tool, at: at}); !slices.Contains(was.Findings, known) {
 			f.add(snapshotLowered, nil, value.From(known), "the snapshot now lets a finding stand: %s", strings.TrimSpace(known.Rule+" "+known.At))

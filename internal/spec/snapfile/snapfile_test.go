@@ -36,7 +36,7 @@ func TestASpoiltSnapshotIsRefusedAtItsLine(t *testing.T) {
 		{"as: added, ", "", `no earlier step has "as: added"`},
 		{"2027-01-04T10", "noon", "s.yaml:1:6: now is"},
 		{"- covers: pay\n   ", "-", "exactly one of the keys covers, case"},
-		{sample[strings.Index(sample, "\n  - covers"):], " []", "there is no scenario"},
+		{sample, `{now: "2027-01-04T10:00:00Z", pages: {}, scenarios: []}`, "there is no scenario"},
 	} {
 		if _, err := read(strings.Replace(sample, c[0], c[1], 1)); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %q for %q: got %v, want %s", c[1], c[0], err, c[2])
