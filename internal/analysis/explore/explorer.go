@@ -128,6 +128,9 @@ func (x *Explorer) Err() error { return cmp.Or(x.ctx.Err(), x.err) }
 // IsSpent reports whether exploring must stop. Scenarios can still be played.
 func (x *Explorer) IsSpent() bool { return x.spent >= x.Budget || x.Err() != nil }
 
+// First returns the scenario that ends with its first call that succeeded, or nil.
+func (t *Tool) First() *Scenario { return t.first }
+
 // Is reports whether a declaration is of this tool.
 func (t *Tool) Is(declared *contract.Tool) bool { return declared.Name == t.Name }
 

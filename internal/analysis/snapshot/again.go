@@ -13,11 +13,11 @@ import (
 
 // twice returns a write that belongs to a record's own page, or that leads away: made once, and then again by way of another record.
 // It is nil for any other tool, whose bench has made it twice already.
-func (d drafter) twice(t *explore.Tool) *draft {
-	if len(t.Benches) == 0 || t.Reads() || t.Navigates() || d.KeepsState {
+func (d drafter) twice(b *explore.Bench) *draft {
+	t := b.Tool
+	if t.Reads() || t.Navigates() || d.KeepsState {
 		return nil
 	}
-	b := t.Benches[0]
 	if len(b.Way.Steps) == 0 || !t.Moves && !contract.IsPattern(d.Generalised(b.Way.Last().Route)) {
 		return nil
 	}
@@ -39,11 +39,10 @@ func (d drafter) twice(t *explore.Tool) *draft {
 }
 
 // onOlderRecord returns a call on a record that an earlier write made, after that write has made another. It is nil for any other tool.
-func (d drafter) onOlderRecord(t *explore.Tool) *draft {
-	if len(t.Benches) == 0 || d.KeepsState || !slices.ContainsFunc(invent.Slots(t.Tool), (*invent.Slot).IsID) {
+func (d drafter) onOlderRecord(b *explore.Bench) *draft {
+	if d.KeepsState || !slices.ContainsFunc(invent.Slots(b.Tool.Tool), (*invent.Slot).IsID) {
 		return nil
 	}
-	b := t.Benches[0]
 	for _, step := range slices.Backward(b.Way.Steps) {
 		if write := d.Tool(step.Tool); write != nil && step.Succeeded() && !write.Reads() && !write.Navigates() {
 			made, base := d.leading(b.Lead), asPlanned(firstValid(b))

@@ -7,11 +7,8 @@ import (
 
 	"toolpact/internal/analysis/explore"
 	"toolpact/internal/analysis/invent"
-	"toolpact/internal/data/secret"
-	"toolpact/internal/data/value"
 	"toolpact/internal/spec/runs"
 	"toolpact/internal/spec/snapfile"
-	"toolpact/internal/target"
 )
 
 // role is why a step is in a draft.
@@ -51,34 +48,7 @@ type drafter struct {
 func (d drafter) drafts() (scenarios []*snapfile.Scenario) {
 	tools := slices.SortedFunc(slices.Values(d.Tools), func(a, b *explore.Tool) int { return strings.Compare(a.Name, b.Name) })
 	for _, t := range tools {
-		refusals := map[string]bool{}
-		benches, generous := t.Benches, d.generous(t)
-		var last []*snapfile.Scenario
-		if generous != nil {
-			last = append(last, d.spell(t.Name, generous))
-			if t.Reads() && !generous.hasStumbled { // it then shows all that the fullest state does
-				benches = benches[:1]
-			}
-		}
-		for _, b := range benches {
-			for _, made := range d.ofBench(b, refusals) {
-				scenarios = append(scenarios, d.spell(t.Name, made))
-			}
-		}
-		scenarios = append(scenarios, last...)
-		if made := d.twice(t); made != nil {
-			scenarios = append(scenarios, d.spell(t.Name, made))
-		}
-		if made := d.onOlderRecord(t); made != nil {
-			if s := d.spell(t.Name, made); !made.hasStumbled {
-				scenarios = append(scenarios, s)
-			}
-		}
-		if t.Refusal != nil && len(t.Benches) == 0 && !d.KeepsState {
-			made := d.leading(t.Refusal.Lead(1))
-			made.add(needed, *t.Refusal.Last())
-			scenarios = append(scenarios, d.spell(t.Name, made))
-		}
+		scenarios = append(scenarios, d.ofTool(t)...)
 	}
 	for _, situation := range d.Situations {
 		page := snapfile.Page{Route: situation.Route, Tools: situation.Tools}
@@ -90,6 +60,54 @@ func (d drafter) drafts() (scenarios []*snapfile.Scenario) {
 		}
 	}
 	return scenarios
+}
+
+func (d drafter) ofTool(t *explore.Tool) (scenarios []*snapfile.Scenario) {
+	benches := slices.DeleteFunc(slices.Clone(t.Benches), func(b *explore.Bench) bool { return firstValid(b) == nil })
+	if len(benches) == 0 {
+		return d.ofUnvaried(t)
+	}
+	var further []*snapfile.Scenario
+	if made := d.generous(t, benches[len(benches)-1]); made != nil {
+		further = append(further, d.spell(t.Name, made))
+		if t.Reads() && !made.hasStumbled { // it then shows all that the fullest state does
+			benches = benches[:1]
+		}
+	}
+	if made := d.twice(benches[0]); made != nil {
+		further = append(further, d.spell(t.Name, made))
+	}
+	if made := d.onOlderRecord(benches[0]); made != nil {
+		if s := d.spell(t.Name, made); !made.hasStumbled {
+			further = append(further, s)
+		}
+	}
+	refusals := map[string]bool{}
+	for _, b := range benches {
+		for _, made := range d.ofBench(b, refusals) {
+			scenarios = append(scenarios, d.spell(t.Name, made))
+		}
+	}
+	return append(scenarios, further...)
+}
+
+// ofUnvaried holds the one call that there is of a tool which was always refused, or which the budget left no time for.
+func (d drafter) ofUnvaried(t *explore.Tool) []*snapfile.Scenario {
+	only := cmp.Or(t.First(), t.Refusal)
+	if only == nil || d.KeepsState && !only.Last().Succeeded() {
+		return nil
+	}
+	made := d.leading(only.Lead(1))
+	made.add(needed, *only.Last())
+	return []*snapfile.Scenario{d.spell(t.Name, made)}
+}
+
+// firstValid is nil for a bench that the budget ended before.
+func firstValid(b *explore.Bench) *explore.Trial {
+	if i := slices.IndexFunc(b.Trials, func(trial *explore.Trial) bool { return trial.IsValid() }); i >= 0 {
+		return b.Trials[i]
+	}
+	return nil
 }
 
 func (d drafter) leading(lead explore.Scenario) *draft {
@@ -182,62 +200,4 @@ func (d drafter) isWorthHolding(trial *explore.Trial, refusals map[string]bool) 
 	isNew := !refusals[kind]
 	refusals[kind] = true
 	return isNew || trial.Fresh && trial.Slot != nil && !trial.Slot.IsID()
-}
-
-// spell plays a draft once more, to see which of its values are new on each run, and which reads it can do without.
-func (d drafter) spell(covers string, made *draft) *snapfile.Scenario {
-	start := d.Start(made.Route, target.Manner{})
-	s := &snapfile.Scenario{Covers: covers, URL: made.Route, Now: d.Now, Page: snapfile.Page{Route: start.At, Tools: target.Names(start.Offered)}}
-	secrets := slices.Clip(d.tidier.secrets)
-	for _, step := range made.Steps {
-		taken := start.Take(step)
-		secrets = slices.Concat(secrets, secretsIn(taken.Result))
-		made.hasStumbled = made.hasStumbled || step.Succeeded() && !taken.Succeeded()
-	}
-	for _, token := range start.Secrets() {
-		secrets = secrets.Add(value.Str(token))
-	}
-	again := start.Scenario
-	script, _ := again.Spell(func(i int, path value.Path) bool {
-		given := again.Steps[i].Args.At(path...)
-		return !value.Equal(given, made.Steps[i].Args.At(path...)) || value.Contains(secrets, given)
-	})
-	answers := map[string]string{}
-	for _, spelt := range script {
-		step := again.Steps[spelt.Of]
-		key, said := step.Name()+step.Args.String(), explore.Steady(step.Answer().String())
-		isRepeat := answers[key] == said
-		answers[key] = said
-		isIdle := made.roles[spelt.Of] == onTheWay || made.roles[spelt.Of] == checking && isRepeat
-		if isIdle && spelt.As == "" || !d.canBeHeld(step, spelt, secrets) {
-			continue
-		}
-		held := snapfile.Step{Step: spelt.Step, As: spelt.As, Invalid: step.Invalid && spelt.Tool != "", Said: saidIn(new(step.Plain()))}
-		held.Args, held.Page = d.withSiteMark(held.Args), snapfile.Page{Route: step.Route, Tools: target.Names(step.Offered)}
-		s.Steps = append(s.Steps, held)
-	}
-	return s
-}
-
-func (d drafter) canBeHeld(step explore.Step, spelt explore.Spelt, secrets secret.Set) bool {
-	if step.Code() == runs.ToolUnavailable || !value.Equal(secrets.Value(spelt.Args), spelt.Args) {
-		return false
-	}
-	if !d.KeepsState || spelt.Tool == "" || !step.Succeeded() {
-		return true
-	}
-	// A record that exploring has made is not there once the server starts again.
-	return !slices.ContainsFunc(invent.Slots(d.Tool(spelt.Tool).Tool), func(slot *invent.Slot) bool {
-		given := spelt.Args.At(slot.Path...)
-		return slot.IsID() && given != nil && given.Kind() != value.Object && !d.WasThereAtFirst(given)
-	})
-}
-
-func (d drafter) withSiteMark(args *value.Value) *value.Value {
-	return value.MapScalars(args, func(scalar *value.Value) *value.Value {
-		if scalar.Kind() != value.String {
-			return scalar
-		}
-		return value.Str(tidier{host: d.tidier.host}.text(scalar.Str()))
-	})
 }

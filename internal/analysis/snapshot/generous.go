@@ -10,11 +10,10 @@ import (
 
 // generous returns a tool's call after the longest way to it, in which each write has larger and other values than exploring gave it.
 // Fees, discounts and limits seldom show on the least. It is nil if no write has such values.
-func (d drafter) generous(t *explore.Tool) *draft {
-	if len(t.Benches) == 0 || d.KeepsState {
+func (d drafter) generous(t *explore.Tool, b *explore.Bench) *draft {
+	if d.KeepsState {
 		return nil
 	}
-	b := t.Benches[len(t.Benches)-1]
 	made, turns, isRicher := d.leading(b.Lead), map[string]int{}, false
 	for i := range made.Steps {
 		step := &made.Steps[i]
@@ -35,10 +34,6 @@ func (d drafter) generous(t *explore.Tool) *draft {
 	}
 	made.add(needed, d.readsAfter(b, *made.Last())...)
 	return made
-}
-
-func firstValid(b *explore.Bench) *explore.Trial {
-	return b.Trials[max(slices.IndexFunc(b.Trials, func(trial *explore.Trial) bool { return trial.IsValid() }), 0)]
 }
 
 // richer gives each number, choice and optional parameter of a call the last value that worked for it, and in a later turn the one before.

@@ -93,7 +93,8 @@ func Site(at source.Location, before, after *config.Suite) []diff.Change {
 	}
 	for _, key := range []string{"url", "start", "reset"} {
 		if !value.Equal(was.Node.Get(key), is.Node.Get(key)) {
-			f.add(siteChanged, value.List(value.Str(key), was.Node.Get(key).Or(value.Nil)), is.Node.Get(key), "the site's %s changed; see that it still serves this change's app", key)
+			f.add(siteChanged, value.List(value.Str(key), was.Node.Get(key).Or(value.Nil)), is.Node.Get(key),
+				"the site's %s changed; see that it still serves this change's app", key)
 		}
 	}
 	if before.Snapshot != "" && after.Snapshot == "" {
