@@ -155,6 +155,11 @@ const isPier = (id) => piers.some((pier) => pier.id === id);
 tool("get_favourites", {}, answer, {readOnly: true});
 tool("add_favourite", {pier_id: text}, ({pier_id}) => isPier(pier_id) ? show(kept.add(pier_id).size) : {error: "No such pier."});
 tool("remove_favourite", {pier_id: text}, ({pier_id}) => kept.has(pier_id) ? fetch("/api/drop", {method: "POST"}).then(answer) : {error: "Not kept."})`, "write-does-nothing"},
+		"a removal of a record that was there at first": {listOfPiers +
+			`tool("delete_pier", {id: text}, ({id}) => piers.some((pier) => pier.id === id) ? fetch("/api/drop", {method: "POST"}).then(() => "Gone.") : {error: "No."})`, "write-does-nothing"},
+		"a read that is kept for some seconds": {`let boats = 0, kept = {at: 0};
+tool("count_boats", {}, () => ({boats: (kept = Date.now() - kept.at > 8000 ? {at: Date.now(), boats} : kept).boats}), {readOnly: true});
+tool("add_boat", {}, () => show(++boats))`, "read-is-cached"},
 		"a tool that stays on the way from one inner page to another": {`document.body.insertAdjacentHTML("beforeend", '<a href="#/a">A</a> <a href="#/b">B</a>');
 let stop; tool("get_tide", {}, () => "Noon.", {readOnly: true});
 (onhashchange = () => { if (location.hash === "#/a") stop ??= tool("get_wind", {}, () => "West.", {readOnly: true}); show(location.hash) })()`, "tools-depend-on-path"},

@@ -178,11 +178,7 @@ var readIsCached = &Check{
 // showsCached plays a read, a write and the read again, and then the same without the first read or without the write.
 func showsCached(p *prober, s explore.Scenario) string {
 	read, write := s.Steps[len(s.Steps)-1:], s.Steps[len(s.Steps)-2]
-	after := func(steps ...explore.Step) *explore.Picture {
-		r := p.Play(s.Lead(3).With(steps...))
-		r.Pass(aWhile)
-		return r.Read(read)
-	}
+	after := func(steps ...explore.Step) *explore.Picture { return p.Play(s.Lead(3).With(steps...)).Read(read) }
 	cached, unwritten := after(read[0], write), after(read[0])
 	changes := p.dataChanges(cached, after(write))
 	if len(changes) == 0 || len(p.Changes(unwritten, cached, nil)) > 0 || len(p.Changes(after(), unwritten, nil)) > 0 {

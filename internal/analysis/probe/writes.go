@@ -163,21 +163,28 @@ func removesNothing(p *prober, t *explore.Tool, done []*explore.Trial) bool {
 		// A list of all that there is, such as a catalogue, rightly keeps what leaves a cart. Then something else changes.
 		isElsewhere := len(p.Changes(e.before, e.after, nil, explore.InStore, explore.InPlace)) > 0 || p.Page != nil && len(p.Changes(e.before, e.after, nil, explore.InText)) > 3
 		if !e.Succeeded() || saysNo(e.Result) || !stillHolds(e) || !isIdle(e.before, e.after) || isElsewhere || saysUnderWay.MatchString(e.Result.String()) ||
-			!p.isListedOnlyOnceMade(e) {
+			!p.isListedWhereItShouldGo(e) {
 			return ""
 		}
 		return "it reports success, and the reads list the record as before"
 	}})
 }
 
-// isListedOnlyOnceMade reports whether a read still shows what a call names, and does so only once earlier calls have put it there.
-func (p *prober) isListedOnlyOnceMade(e effect) bool {
+// isListedWhereItShouldGo reports whether a record is still shown by a read that is named after the same thing as the call,
+// or that shows it only once earlier calls have put it there.
+func (p *prober) isListedWhereItShouldGo(e effect) bool {
 	r := p.Start(e.run.Route, target.Manner{})
 	atFirst := r.Read(r.Survey())
 	return slices.ContainsFunc(e.reads, func(read explore.Step) bool {
 		isFair := atFirst.Of(read.Tool).HasReads() || !isShown(e.Args, atFirst)
-		return isFair && isShown(e.Args, e.after.Of(read.Tool)) && !isShown(e.Args, atFirst.Of(read.Tool))
+		isOwnList := lastWord(read.Tool) == lastWord(e.Tool)
+		return isShown(e.Args, e.after.Of(read.Tool)) && (isOwnList || isFair && !isShown(e.Args, atFirst.Of(read.Tool)))
 	})
+}
+
+func lastWord(name string) string {
+	words := append([]string{""}, text.Words(name)...)
+	return strings.TrimSuffix(words[len(words)-1], "s")
 }
 
 // takesUnknownID finds a call that reports success for a record that is not there. To remove one twice is no fault.
