@@ -160,6 +160,12 @@ tool("remove_favourite", {pier_id: text}, ({pier_id}) => kept.has(pier_id) ? fet
 		"a read that is kept for some seconds": {`let boats = 0, kept = {at: 0};
 tool("count_boats", {}, () => ({boats: (kept = Date.now() - kept.at > 8000 ? {at: Date.now(), boats} : kept).boats}), {readOnly: true});
 tool("add_boat", {}, () => show(++boats))`, "read-is-cached"},
+		"a missing number before the word is": {`tool("get_berth", {}, () => "Berth " + {}.number + " is free.", {readOnly: true})`, "text-garbled"},
+		"a refusal in prose that has changed something": {`let boats = 0; tool("count_boats", {}, () => ({boats}), {readOnly: true});
+tool("add_boat", {name: text}, ({name}) => show(++boats + name) && boats > 2 ? "Sorry, the quay is full." : "Added.")`, "refusal-changes-state"},
+		"the last id of a list in prose": {`const line = (n) => "TR" + n + " on 2027-02-" + (n + 10) + " at 1" + n % 10 + ":30";
+tool("list_trips", {}, () => [11, 12, 13, 14, 15, 16].map(line).join("\n"), {readOnly: true});
+tool("join_trip", {trip_id: text}, ({trip_id}) => trip_id === "TR16" ? show(trip_id) + null.seats : "Sorry, you cannot join that.")`, "call-crashes"},
 		"a tool that stays on the way from one inner page to another": {`document.body.insertAdjacentHTML("beforeend", '<a href="#/a">A</a> <a href="#/b">B</a>');
 let stop; tool("get_tide", {}, () => "Noon.", {readOnly: true});
 (onhashchange = () => { if (location.hash === "#/a") stop ??= tool("get_wind", {}, () => "West.", {readOnly: true}); show(location.hash) })()`, "tools-depend-on-path"},

@@ -17,7 +17,7 @@ import (
 const Declined = "DECLINED"
 
 var (
-	saysNotThere = regexp.MustCompile(`(?i)^\W*(sorry\b|unknown \w+|invalid \w+|(there is )?no such\b|there is no\b|no \w+( \w+)? (with|named|called|has)\b|` +
+	saysNotThere = regexp.MustCompile(`(?i)^\W*(sorry[,.!:]|unknown \w+|invalid \w+|(there is )?no such\b|there is no\b|no \w+( \w+)? (with|named|called|has)\b|` +
 		`(i |we )?(could ?n.t|could not|can.?t|cannot|unable to|failed to)\b|[^.!\n]{0,60}\b(not found|does ?n.t exist|does not exist|is not valid|is invalid)\b)`)
 	asksToSignIn = regexp.MustCompile(`(?i)^[^.!\n]{0,30}\b(please|must|need to)( be)? (sign|log)(ged|ed)? ?in\b|^\W*(not (signed|logged) in|unauthori[sz]ed)\b`)
 )

@@ -75,7 +75,7 @@ func asksForMuch(args *value.Value) bool {
 var (
 	garbage = regexp.MustCompile(`\bNaN\b|\[object \w+\]|\bundefined\b|\bInvalid Date\b`)
 	// Prose may speak of such things.
-	aboutCode = regexp.MustCompile("(?i)undefined (behaviou?r|variable|reference|value)|javascript|typeof|(NaN|undefined)[`'\"]? (is|means)\\b|" +
+	aboutCode = regexp.MustCompile("(?i)undefined (behaviou?r|variable|reference|value)|javascript|typeof|[`'\"](NaN|undefined)[`'\"] (is|means)|\\bNaN means|" +
 		`(zero|result|limit|function|term|slope) (is|are|remains) undefined`)
 )
 

@@ -214,7 +214,7 @@ var refusalChangesState = &Check{
 	Tool: func(p *prober, t *explore.Tool) {
 		changed := func(step *explore.Step, before, after *explore.Picture) []explore.Change {
 			// A crash or a hang is told as that, and a form that cannot answer was not refused.
-			if step.Succeeded() || step.Code() == runs.Timeout || step.Code() == explore.Declined || engineError.MatchString(step.Error.Message) || cannotAnswer.MatchString(step.Error.Message) {
+			if step.Succeeded() || step.Code() == runs.Timeout || isUnsure(step) || engineError.MatchString(step.Error.Message) || cannotAnswer.MatchString(step.Error.Message) {
 				return nil
 			}
 			return slices.DeleteFunc(p.Changes(before, after, nil, explore.InRead, explore.InStore), func(c explore.Change) bool {
@@ -237,6 +237,11 @@ var refusalChangesState = &Check{
 			}
 		}
 	},
+}
+
+// isUnsure reports whether a call was taken as declined on less than its own words, such as a flag in its result.
+func isUnsure(step *explore.Step) bool {
+	return step.Code() == explore.Declined && step.Result.Kind() != value.String
 }
 
 // isCounter reports whether a stored value only counts on, as the next id does, or is saved for the first time.
