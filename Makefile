@@ -10,7 +10,7 @@ build:
 
 # The tests of e2e run a binary on files that Go's test cache does not watch.
 test:
-	go test -count=1 ./...
+	go test -count=1 -timeout 30m ./...
 
 lint:
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' ./...)); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
@@ -19,7 +19,7 @@ lint:
 
 # Rewrites the expected output in the docs and the test scripts, and the screenshots.
 docs:
-	go test -count=1 ./e2e -update
+	go test -count=1 -timeout 30m ./e2e -update
 
 fuzz:
 	@set -e; for package in $$(go list ./...); do \

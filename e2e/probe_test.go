@@ -166,6 +166,8 @@ tool("add_boat", {name: text}, ({name}) => show(++boats + name) && boats > 2 ? "
 		"the last id of a list in prose": {`const line = (n) => "TR" + n + " on 2027-02-" + (n + 10) + " at 1" + n % 10 + ":30";
 tool("list_trips", {}, () => [11, 12, 13, 14, 15, 16].map(line).join("\n"), {readOnly: true});
 tool("join_trip", {trip_id: text}, ({trip_id}) => trip_id === "TR16" ? show(trip_id) + null.seats : "Sorry, you cannot join that.")`, "call-crashes"},
+		"a flag that gets round a refusal": {`tool("get_log", {archived: flag}, ({archived}) => archived === undefined ? {error: "The book is empty."} : {archived},
+{optional: ["archived"], readOnly: true})`, ""},
 		"a tool that stays on the way from one inner page to another": {`document.body.insertAdjacentHTML("beforeend", '<a href="#/a">A</a> <a href="#/b">B</a>');
 let stop; tool("get_tide", {}, () => "Noon.", {readOnly: true});
 (onhashchange = () => { if (location.hash === "#/a") stop ??= tool("get_wind", {}, () => "West.", {readOnly: true}); show(location.hash) })()`, "tools-depend-on-path"},

@@ -271,6 +271,10 @@ func (s paramSuspect) isAlike(both explore.Scenario) bool {
 		}
 		return slices.Concat(s.Changes(s.picture(a.Step), s.picture(b.Step), control), s.Changes(a.after, b.after, control))
 	}
+	// A server shows only what its reads do. If the call has changed none, as when the record was there already, nothing follows.
+	if s.Page == nil && !s.tool.Reads() && (s.KeepsState || len(s.Changes(a.before, a.after, nil)) == 0) {
+		return false
+	}
 	if s.tool.Reads() && isEmptyHanded(&a.Step) || a.after.Page.Opaque && !s.tool.Reads() && !s.isUnread() {
 		return false
 	}
@@ -306,7 +310,8 @@ var optionalDemanded = &Check{
 				with := *s.Last()
 				with.Args = with.Args.Set(slot.Holder, t.Benches[0].Base.Args.At(slot.Holder...))
 				without := p.Play(s).Last()
-				if without.Succeeded() || !isJudged(without) || offersAnotherWay(t, slot, without.Error.Message) || !p.Play(s.Lead(1).With(with)).Last().Succeeded() {
+				if without.Succeeded() || !isJudged(without) || !asksFor(slot, without) || offersAnotherWay(t, slot, without.Error.Message) ||
+					!p.Play(s.Lead(1).With(with)).Last().Succeeded() {
 					return ""
 				}
 				return "without " + slot.Holder.String() + " the call is refused: " + text.Clip(without.Error.Message, 150)
@@ -319,6 +324,13 @@ var (
 	saysAlternative = regexp.MustCompile(`(?i)at least one|either|nothing to|\bwhen\b|\bif\b`)
 	saysChoice      = regexp.MustCompile(`(?i)one of|\bor\b`)
 )
+
+var saysMissing = regexp.MustCompile(`(?i)\b(required?|missing|must|needs?|needed|provide|specify|give|expected|undefined)\b`)
+
+// asksFor reports whether a refusal is about the parameter. One about a record may only be got round by it, as by "force".
+func asksFor(slot *invent.Slot, refused *explore.Step) bool {
+	return slot.IsNamedIn(refused.Error, refused.Args) || saysMissing.MatchString(refused.Error.Message)
+}
 
 // offersAnotherWay reports whether a refusal says that the parameter is needed only at times, or that another would do.
 func offersAnotherWay(t *explore.Tool, slot *invent.Slot, refusal string) bool {
