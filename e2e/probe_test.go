@@ -168,6 +168,10 @@ tool("list_trips", {}, () => [11, 12, 13, 14, 15, 16].map(line).join("\n"), {rea
 tool("join_trip", {trip_id: text}, ({trip_id}) => trip_id === "TR16" ? show(trip_id) + null.seats : "Sorry, you cannot join that.")`, "call-crashes"},
 		"a flag that gets round a refusal": {`tool("get_log", {archived: flag}, ({archived}) => archived === undefined ? {error: "The book is empty."} : {archived},
 {optional: ["archived"], readOnly: true})`, ""},
+		"a set in text that the handler makes": {`tool("list_flags", {}, () => ({content: [{type: "text", text: JSON.stringify({flags: new Set([1])})}]}), {readOnly: true})`, "result-lost"},
+		"one read of two that lags": {`let boats = 0, listed = 0;
+tool("count_boats", {}, () => ({boats}), {readOnly: true}); tool("list_boats", {}, () => ({listed}), {readOnly: true});
+tool("add_boat", {}, () => { setTimeout(() => listed = boats, 500); return show(++boats) })`, "read-is-stale"},
 		"a tool that stays on the way from one inner page to another": {`document.body.insertAdjacentHTML("beforeend", '<a href="#/a">A</a> <a href="#/b">B</a>');
 let stop; tool("get_tide", {}, () => "Noon.", {readOnly: true});
 (onhashchange = () => { if (location.hash === "#/a") stop ??= tool("get_wind", {}, () => "West.", {readOnly: true}); show(location.hash) })()`, "tools-depend-on-path"},

@@ -123,8 +123,15 @@ var readIsStale = &Check{
 			return
 		}
 		trial := successes(t)[i]
-		read := trial.After.Read(p.dataChanges(trial.Before, trial.After)[0].Spot)
-		p.prove(proof{tool: t, scenario: trial.With(read), keep: 2, shows: func(s explore.Scenario) string { return showsStale(p, s) }})
+		changes := slices.CompactFunc(p.dataChanges(trial.Before, trial.After), func(a, b explore.Change) bool { return a.Tool == b.Tool })
+		stale := slices.DeleteFunc(slices.Clone(changes), func(c explore.Change) bool { return showsStale(p, trial.With(trial.After.Read(c.Spot))) == "" })
+		if len(stale) == 0 {
+			return
+		} else if len(stale) < len(changes) { // another read has it at once, so the write is not what is late
+			t = p.Tool(stale[0].Tool)
+		}
+		s := trial.With(trial.After.Read(stale[0].Spot))
+		p.prove(proof{tool: t, scenario: s, keep: 2, shows: func(s explore.Scenario) string { return showsStale(p, s) }})
 	},
 }
 
@@ -142,7 +149,7 @@ func showsStale(p *prober, s explore.Scenario) string {
 	if !write.Succeeded() || saysUnderWay.MatchString(write.Result.String()) || len(later) == 0 || len(p.dataChanges(before, atOnce)) > 0 {
 		return ""
 	}
-	return "the call answers, and only some time later " + tell(later[0])
+	return write.Tool + " answers, and only some time later " + tell(later[0])
 }
 
 var readIsCached = &Check{

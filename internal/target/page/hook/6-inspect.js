@@ -16,13 +16,14 @@ function watched(tool, site) {
   function run(input, ...rest) {
     const call = (lastCall = { read: new Set(), strays: new Set(), stack: site, open: true });
     holdsNew = false;
+    spelt.clear();
     nextTurn().then(() => (call.waited = call.open));
     // A handler that waits for what is held back is right to.
     setTimeout(() => call.open && release(), 150);
     const answered = (result) => {
       call.open = false;
       call.leftWork = fetches.size > 0 || [...timers.values()].some((timer) => !timer.repeats && timer.delay >= 100 && timer.set >= awaited.from);
-      call.lost = lostIn(result, "the result", new Set());
+      call.lost = lostIn(result, "the result", new Set()) ?? lostInText(result);
       if (manner.hasty) hold(false);
     };
     const threw = (error) => Object.assign(call, { open: false, stack: error?.stack ?? site });
@@ -77,6 +78,21 @@ function lostIn(part, where, seen) {
     const lost = lostIn(inner, Array.isArray(part) ? where : seen.size === 1 ? key : `${where.replace("the result", "")}.${key}`.replace(/^\./, ""), seen);
     if (lost) return lost;
   }
+}
+
+// What a handler has turned into JSON itself, by its text, as for an MCP reply.
+const spelt = new Map();
+if (settings.guarded) {
+  intercept(JSON, "stringify", (stringify, self, args) => {
+    const text = stringify.apply(self, args);
+    if (lastCall.open && !args[1] && typeof args[0] === "object") spelt.set(text, args[0]);
+    return text;
+  });
+}
+
+function lostInText(result) {
+  const text = typeof result === "string" ? result : result?.content?.[0]?.text;
+  return spelt.has(text) ? lostIn(spelt.get(text), "the result", new Set()) : undefined;
 }
 
 // Haste. What would take a tenth of a second, or a round trip, is held back, so that a race is always lost.
