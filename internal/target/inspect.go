@@ -75,6 +75,9 @@ type Exchange struct {
 var Analytics = regexp.MustCompile(`(?i)analytic|telemetr|track|metric|beacon|collect\b|\bping\b|heartbeat|/(logs?|stats?|rum)\b|` +
 	`sentry|segment\.(io|com)|posthog|mixpanel|amplitude|plausible|datadog|hotjar`)
 
+// LongToken fits what could be one of a page's Secrets. They need not be read for a text that has none.
+var LongToken = regexp.MustCompile(`[\w.+/=%~:-]{12,}`)
+
 // Inspection is what a page holds.
 type Inspection struct {
 	// Text has each piece of visible text, and Looks each element's attributes and value.

@@ -32,7 +32,7 @@ type comparison struct {
 	report *SuiteReport
 }
 
-func (r *revision) compare(ctx context.Context, now *config.Project, s *config.Suite, loaded *suite.Suite, report *SuiteReport) error {
+func (r *revision) compare(ctx context.Context, now *config.Project, s *config.Suite, loaded *suite.Suite, held *snapfile.File, report *SuiteReport) error {
 	if r == nil {
 		return nil
 	}
@@ -57,7 +57,7 @@ func (r *revision) compare(ctx context.Context, now *config.Project, s *config.S
 		}
 	}
 	report.Diff, c.gate = r.diff(now, s.ID, s.Accept, before, loaded.Contract)
-	return errors.Join(c.settings(), c.snapshot(), c.behaviour(ctx, before), c.cases(ctx, before), c.movedIn(ctx))
+	return errors.Join(c.settings(), c.snapshot(held), c.behaviour(ctx, before), c.cases(ctx, before), c.movedIn(ctx))
 }
 
 // movedIn holds the cases that came from other suites to the bar that they had there.
@@ -112,8 +112,8 @@ func (c *comparison) settings() error {
 	return err
 }
 
-func (c *comparison) snapshot() error {
-	if c.old.Snapshot == "" || c.today.Snapshot == "" {
+func (c *comparison) snapshot(is *snapfile.File) error {
+	if c.old.Snapshot == "" || is == nil {
 		return nil
 	}
 	was, err := snapfile.Load(c.store, c.old.Snapshot)
@@ -123,11 +123,8 @@ func (c *comparison) snapshot() error {
 		c.report.Note = "the snapshot is not compared, because it does not load at " + c.name
 		return nil
 	}
-	is, err := snapfile.Load(c.now, c.today.Snapshot)
-	if err == nil {
-		c.weakened(weaken.Snapshot(c.today.ID, source.Location{File: c.today.Snapshot}, was, is, c.loaded.Contract))
-	}
-	return err
+	c.weakened(weaken.Snapshot(c.today.ID, source.Location{File: c.today.Snapshot}, was, is, c.loaded.Contract))
+	return nil
 }
 
 func (c *comparison) gates() {

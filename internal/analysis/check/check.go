@@ -126,7 +126,7 @@ func (c *suiteCheck) run(ctx context.Context) error {
 	if err := c.loadAndLint(); err != nil {
 		return err
 	}
-	if err := c.base.compare(ctx, c.project, c.settings, c.loaded, c.report); err != nil {
+	if err := c.base.compare(ctx, c.project, c.settings, c.loaded, c.snapshot, c.report); err != nil {
 		return err
 	}
 	if err := c.searchDomain(ctx); err != nil {

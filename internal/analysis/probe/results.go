@@ -13,6 +13,7 @@ import (
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/runs"
+	"toolpact/internal/target"
 	"toolpact/lint"
 )
 
@@ -141,12 +142,10 @@ var textGarbled = &Check{
 // noteSecrets reads the session's secrets where a result has something that could be one.
 func (p *prober) noteSecrets(r *explore.Run, step *explore.Step) {
 	p.secrets, p.afterInvalid = nil, r.IsSpoilt
-	if p.Page != nil && longToken.MatchString(step.Answer().String()) {
+	if p.Page != nil && target.LongToken.MatchString(step.Answer().String()) {
 		p.secrets = r.Secrets()
 	}
 }
-
-var longToken = regexp.MustCompile(`[\w.+/=%~:-]{12,}`)
 
 var secretInResult = &Check{
 	Rule: lint.Rule{

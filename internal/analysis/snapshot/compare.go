@@ -75,7 +75,7 @@ func (c comparer) compare(held *snapfile.Scenario, got *played) []change {
 		c.page(step.Page, got.Steps[i].Page)
 	}
 	if got.halt != "" {
-		c.changes = append(c.changes, change{kind: got.haltKind(), step: min(len(got.Steps), len(held.Steps)-1), subject: got.halt})
+		c.changes = append(c.changes, change{kind: got.haltKind, step: min(len(got.Steps), len(held.Steps)-1), subject: got.halt})
 	}
 	return c.changes
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -43,6 +42,7 @@ type playing struct {
 	*Player
 	timing
 	scenario *snapfile.Scenario
+	steps    []runs.Step
 	session  *executor.Session
 	tidier   tidier
 	results  map[string]*value.Value
@@ -51,16 +51,8 @@ type playing struct {
 // played is how a scenario went. It has only the steps that could be taken, and halt says why the next could not.
 type played struct {
 	snapfile.Scenario
-	halt string
-}
-
-const notAllowed = "the step was not taken, as site.calls for this address is "
-
-func (p *played) haltKind() Kind {
-	if strings.HasPrefix(p.halt, notAllowed) {
-		return NotAllowed
-	}
-	return Unplayed
+	halt     string
+	haltKind Kind
 }
 
 // play takes a scenario's steps, or for a case those of its script. The error says that the site could not be asked.
@@ -75,7 +67,7 @@ func (p *Player) play(ctx context.Context, s *snapfile.Scenario, when timing) (_
 		defer func() { err = errors.Join(err, page.Guard(ctx, false)) }()
 	}
 	g := playing{Player: p, timing: when, scenario: s, tidier: p.tidier(), results: map[string]*value.Value{}}
-	result := &played{Scenario: *s}
+	result := &played{Scenario: *s, haltKind: Unplayed}
 	result.Steps = nil
 	start := target.Start{Route: s.URL, World: domain.World{Now: s.Now.Add(when.ahead).Format(time.RFC3339)}}
 	if g.session, err = new(executor.Executor).Start(ctx, p.Visit, start); errors.Is(err, target.ErrNoPage) && s.URL != "" {
@@ -85,7 +77,16 @@ func (p *Player) play(ctx context.Context, s *snapfile.Scenario, when timing) (_
 		return nil, err
 	}
 	result.Page = g.page(ctx)
+	for _, step := range planned {
+		g.steps = append(g.steps, step.Step)
+	}
 	for i := range planned {
+		if s.Case == "" && !g.may(ctx, planned[i].Step) {
+			result.haltKind = NotAllowed
+			result.halt = "the step was not taken, as site.calls for this address is " + string(p.Site.AllowedCalls()) +
+				"; allow more there, if its data can be lost"
+			break
+		}
 		if result.halt = g.take(ctx, planned, i); result.halt != "" {
 			break
 		}
@@ -118,9 +119,6 @@ func (g *playing) page(ctx context.Context) snapfile.Page {
 func (g *playing) take(ctx context.Context, planned []snapfile.Step, i int) (halt string) {
 	g.Progress()
 	step := planned[i].Step
-	if g.scenario.Case == "" && !g.may(ctx, step) {
-		return notAllowed + string(g.Site.AllowedCalls()) + "; allow more there, if its data can be lost"
-	}
 	step.Args = cases.Substitute(g.asGiven(step.Args), func(reference *value.Value) *value.Value {
 		found, missing := cases.Follow(reference, g.results)
 		if missing != nil {
@@ -131,13 +129,9 @@ func (g *playing) take(ctx context.Context, planned []snapfile.Step, i int) (hal
 	if halt != "" {
 		return halt
 	}
-	var dialogs []runs.Step
-	for j := i + 1; j < len(planned) && planned[j].Person == runs.Dialog; j++ {
-		dialogs = append(dialogs, planned[j].Step)
-	}
 	g.noteSecretArgs(ctx, step)
 	g.session.Unchecked = planned[i].Invalid
-	if _, err := g.session.Take(ctx, step, dialogs...); err != nil {
+	if _, err := g.session.Take(ctx, step, runs.DialogsAfter(g.steps, i)...); err != nil {
 		return g.tidier.text(err.Error())
 	}
 	for j := range g.session.Ledger { // a form's result comes with a later step
@@ -183,11 +177,9 @@ func (g *playing) noteSecretArgs(ctx context.Context, step runs.Step) {
 	}
 }
 
-var longToken = regexp.MustCompile(`[\w.+/=%~-]{12,}`)
-
 func (g *playing) noteSessionSecrets(ctx context.Context, step *runs.Step) {
 	page, isPage := g.Visit.(target.Inspector)
-	if !isPage || !longToken.MatchString(saidIn(step).String()+g.Visit.Route()) {
+	if !isPage || !target.LongToken.MatchString(saidIn(step).String()+g.Visit.Route()) {
 		return
 	}
 	secrets, _ := page.Secrets(ctx) // a page that does not answer gave no result either

@@ -41,7 +41,7 @@ func (r *recorder) record(ctx context.Context, scenarios []*snapfile.Scenario) (
 			all[i] = append(all[i], got)
 		}
 		// A server's clock must have moved on too.
-		if round == 0 {
+		if round == 0 && len(scenarios) > 0 {
 			select {
 			case <-ctx.Done():
 			case <-time.After(time.Second):
@@ -104,11 +104,12 @@ func (r *recorder) commonPage(earlier snapfile.Page, all []*played, of func(*pla
 }
 
 func (r *recorder) held(earlier snapfile.Step, said []*value.Value) *value.Value {
-	held := common(said, earlier.Said)
+	var held *value.Value
 	if r.shapesOnly && !earlier.Invalid {
 		held = shapeOf(said, earlier.Said)
-	} else if held = withoutMoments(held, r.Now()); earlier.Said != nil {
-		held = keepingMoments(held, common(said, earlier.Said), earlier.Said)
+	} else {
+		plain := common(said, earlier.Said)
+		held = keepingMoments(withoutMoments(plain, r.Now()), plain, earlier.Said)
 	}
 	return rewritten(held, nil, func(at value.Path, part *value.Value) *value.Value {
 		if isMarked(r.Site.Changing, earlier.Tool, at) {
@@ -123,7 +124,7 @@ func (r *recorder) held(earlier snapfile.Step, said []*value.Value) *value.Value
 // keepingMoments takes back each mark for a time that was the same in the earlier snapshot, and so is not the time now.
 func keepingMoments(marked, plain, earlier *value.Value) *value.Value {
 	return rewritten(marked, nil, func(at value.Path, _ *value.Value) *value.Value {
-		if was := earlier.At(at...); value.Equal(was, plain.At(at...)) {
+		if was := earlier.At(at...); was != nil && value.Equal(was, plain.At(at...)) {
 			return plain.At(at...)
 		}
 		return nil
