@@ -30,6 +30,7 @@ hook.retire = (elsewhere) => {
   if (keepsMore || !canSkip || frames.length > 0 || underWay.size > 0) return false;
   isRetired = true;
   for (const timer of timers.values()) clearTimeout(timer.armed);
+  void document.cookie; // a read waits for the writes before it, which could else land after the cookies are cleared
   Object.defineProperty(document, "cookie", { value: "", writable: true });
   window.name = retiredName;
   Object.defineProperty(window, "name", { value: "", writable: true });
