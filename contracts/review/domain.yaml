@@ -235,3 +235,48 @@ effects:
           state.phase: ${input.phase}
     view:
       phase: ${state.phase}
+
+# What the workbench draws: the document, with each clause's flags and suggestions.
+show:
+  - card: ${state.title}
+    show:
+      - each: clause
+        in: state.clauses
+        card: ${clause.topic}
+        tags: ["${clause.id}"]
+        tone: "${view.focus == clause.id ? 'focus' : ''}"
+        show:
+          - text: ${clause.text}
+          - each: flag
+            in: state.flags
+            if: flag.clauseId == clause.id
+            text: "Flagged as a ${flag.severity} risk: ${flag.consequence}"
+            tone: "${flag.severity == 'high' ? 'bad' : 'warn'}"
+          - each: proposal
+            in: state.proposals
+            if: proposal.clauseId == clause.id && proposal.status == 'pending_human_approval'
+            card: Suggested ${proposal.kind}
+            tags: ["${proposal.id}", waits for you]
+            tone: focus
+            show:
+              - change:
+                  old: "${proposal.kind == 'insertion' ? null : proposal.originalText}"
+                  new: ${proposal.proposedText}
+              - {text: "The agent's reason: ${proposal.rationale}", tone: faint}
+            actions:
+              - {do: accept, args: {proposalId: "${proposal.id}"}}
+              - {do: reject, args: {proposalId: "${proposal.id}"}}
+  - card: Decided
+    if: values(state.proposals).exists(p, p.status != 'pending_human_approval')
+    show:
+      - each: proposal
+        in: state.proposals
+        if: proposal.status != 'pending_human_approval'
+        card: The ${proposal.kind} at ${proposal.clauseId}
+        tags: ["${proposal.id}", "${proposal.status}"]
+        tone: "${proposal.status == 'accepted' ? 'good' : 'faint'}"
+        show:
+          - change:
+              old: "${proposal.kind == 'insertion' ? null : proposal.originalText}"
+              new: ${proposal.proposedText}
+          - {if: has(proposal.reason), text: "Your reason: ${proposal.reason}", tone: faint}

@@ -58,16 +58,17 @@ parts:
   - &rule
     properties:
       trigger:
+        title: When it applies
         properties:
           metric: {const: monthly_uptime_percentage}
           comparator: {const: below}
           thresholdBps: {type: integer, minimum: 1, maximum: 10000}
-          requiredOccurrences: {type: integer, minimum: 2, maximum: 4}
-          rollingWindowMonths: {type: integer, minimum: 2, maximum: 18}
+          requiredOccurrences: {type: integer, minimum: 2, maximum: 4, title: Missed months, description: How many months must miss the service level.}
+          rollingWindowMonths: {type: integer, minimum: 2, maximum: 18, title: Within how many months, description: They need not be in a row.}
       noticeRequired: {const: true}
-      cureDays: {type: integer, minimum: 1, maximum: 60}
+      cureDays: {type: integer, minimum: 1, maximum: 60, title: Days to fix it, description: Counted from the written notice.}
       effect: {const: customer_may_terminate_without_penalty}
-      preserveAccruedCredits: {type: boolean}
+      preserveAccruedCredits: {type: boolean, title: The customer keeps the credits already earned}
       overridesClauseIds: *pair
 
 schemas:

@@ -76,16 +76,17 @@ func tell(f Facts) string {
 
 func futures(lead string, state *value.Value) domain.Passage {
 	test := decode[CrashTest](state.Get("crashTest"))
-	p := domain.Passage{
-		Text:  fmt.Sprintf("%s The two futures are %s apart.", lead, test.Total.dollars()),
-		Table: [][]string{{""}, {"credits"}, {"may leave"}, {"fees still owed"}, {"why"}},
-	}
+	return domain.Passage{Text: fmt.Sprintf("%s The two futures are %s apart.", lead, test.Total.dollars()), Table: futuresTable(test)}
+}
+
+func futuresTable(test CrashTest) [][]string {
+	table := [][]string{{""}, {"credits"}, {"may leave"}, {"fees still owed"}, {"why"}}
 	for _, b := range test.Branches {
 		for row, cell := range []string{b.Label, b.Credits.dollars(), yesNo(b.MayLeave), b.FutureFees.dollars(), b.Reasons[1]} {
-			p.Table[row] = append(p.Table[row], cell)
+			table[row] = append(table[row], cell)
 		}
 	}
-	return p
+	return table
 }
 
 func inWords(written *value.Value) string {

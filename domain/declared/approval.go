@@ -18,7 +18,7 @@ const (
 )
 
 func (c *compiler) addApprovalActions() {
-	c.reserved = []string{proposals, intents}
+	c.reserved, c.takesProposals = []string{proposals, intents}, true
 	for _, field := range c.reserved {
 		if c.start.State.Get(field).Len() > 0 {
 			c.Add(c.start.State.KeyPos(field), "state.%s is kept by the approval actions; pick another name", field)

@@ -23,6 +23,10 @@ type model struct {
 	file        *source.File
 	// state is the starting state as it was written, without the collections of the approval actions.
 	state *value.Value
+	// takesProposals is set where some effect needs approval.
+	takesProposals bool
+	// show is nil where the domain declares no view of its own.
+	show drawing
 }
 
 type effect struct {

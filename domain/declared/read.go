@@ -67,6 +67,7 @@ func Read(f *source.File, loadState func(path string) (*value.Value, error)) (do
 	for _, m := range root.Get("effects").Members() {
 		c.effect(m, world)
 	}
+	c.show = c.compileShow(root.Get("show"), world)
 	for section, key := range map[string]string{"guards": "guard", "routines": "do"} {
 		for _, m := range root.Get(section).Members() {
 			if !c.used[section+"."+m.Key] {
