@@ -4,7 +4,6 @@ package fix
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"slices"
@@ -26,31 +25,19 @@ type edit struct {
 // Edits are by path.
 type Edits map[string]*edit
 
-// editedStore reads files as they would be.
-type editedStore struct {
-	source.Store
-	edits Edits
-}
-
-func (s editedStore) Open(path string) (io.ReadCloser, error) {
-	if e := s.edits[path]; e != nil {
-		return io.NopCloser(strings.NewReader(e.after)), nil
-	}
-	return s.Store.Open(path)
-}
-
 // Plan works out the certain edits, and the findings that would remain. One edit
 // can uncover another, so it lints again until none is left.
 func Plan(loader load.Loader, result *lint.Report, relint func(load.Loader) (*lint.Report, error)) (_ *lint.Report, _ Edits, err error) {
 	const maxRounds = 4
-	all := Edits{}
-	loader.Store = editedStore{loader.Store, all}
+	all, edited := Edits{}, source.Overlay{Store: loader.Store, Texts: map[string]string{}}
+	loader.Store = edited
 	for round, again := 0, true; again && err == nil && round < maxRounds; round++ {
 		again = false
 		for file, findings := range result.Fixable() {
 			if fixed, count := lint.Fixed(file, findings); count > 0 && !source.IsAddress(file.Path) {
 				e := cmp.Or(all[file.Path], &edit{before: file.Text})
 				all[file.Path], again = &edit{e.before, fixed, e.count + count}, true
+				edited.Texts[file.Path] = fixed
 			}
 		}
 		if again {

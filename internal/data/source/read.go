@@ -50,6 +50,21 @@ func (Disk) ReadDir(path string) ([]fs.DirEntry, error) {
 	return os.ReadDir(path)
 }
 
+// Overlay reads some files as they would be after an edit.
+type Overlay struct {
+	Store
+	// Texts are by path.
+	Texts map[string]string
+}
+
+// Open implements Store.
+func (o Overlay) Open(path string) (io.ReadCloser, error) {
+	if content, isEdited := o.Texts[path]; isEdited {
+		return io.NopCloser(strings.NewReader(content)), nil
+	}
+	return o.Store.Open(path)
+}
+
 // Decode returns r as UTF-8. A byte order mark says how to read r, and is dropped.
 func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))

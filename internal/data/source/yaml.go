@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"regexp"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -90,9 +91,26 @@ func (r *yamlReader) syntaxError(err error) {
 		// The library counts lines from 0 in its parser's errors, and from 1 in its scanner's.
 		line, message = line+1, message+"; inside [...] or {...}, quote text that holds ? [ ] { or }"
 	case parserError.MatchString(message):
-		line, message = line+1, message+"; check the indentation and quotes from this line on"
+		line, message = r.faultyLine(line+1, err), message+"; check the indentation and quotes of this line, and of the one above"
 	}
 	r.problems.list = append(r.problems.list, Problem{Location{File: r.file.Path, Line: line}, "invalid YAML: " + message})
+}
+
+// faultyLine finds the line of an error that the library puts at the start of its block: the first up to which the file has that error.
+func (r *yamlReader) faultyLine(blockStart int, fault error) int {
+	const largestSearched = 1 << 20 // as each guess is parsed
+	if len(r.file.Text) > largestSearched {
+		return blockStart
+	}
+	later := r.file.Locate(value.Pos(len(r.file.Text))).Line - blockStart
+	return blockStart + sort.Search(later, func(i int) bool {
+		decoder := yaml.NewDecoder(strings.NewReader(r.file.Text[:r.file.PosAt(blockStart+i+1, 1)-1]))
+		var err error
+		for err == nil {
+			err = decoder.Decode(new(yaml.Node))
+		}
+		return err.Error() == fault.Error()
+	})
 }
 
 func (r *yamlReader) pos(n *yaml.Node) value.Pos { return r.file.PosAt(n.Line, n.Column) }

@@ -28,6 +28,15 @@ func CompactYAML(v *value.Value) string {
 	return encoded(n)
 }
 
+// BlockYAML returns v with each of its own entries on a line, and what is in them as compact as fits.
+func BlockYAML(v *value.Value) string {
+	n := yamlNode(v)
+	if layOut(n, v, 0); v.Len() > 0 {
+		n.Style = 0
+	}
+	return encoded(n)
+}
+
 // layOut keeps the document's own lists and tables one entry a line.
 func layOut(n *yaml.Node, v *value.Value, depth int) {
 	const width = 140
