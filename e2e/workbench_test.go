@@ -1,130 +1,29 @@
 package e2e
 
 import (
-	"bufio"
-	"context"
+	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
-
-	"toolpact/domain"
 	"toolpact/internal/data/value"
-	"toolpact/internal/spec/config"
-	"toolpact/internal/spec/runs"
-	"toolpact/internal/target"
-	"toolpact/internal/target/page"
 )
 
-// startWorkbench starts toolpact serve, and returns its address and the person's token.
-func startWorkbench(t *testing.T, args ...string) (command *exec.Cmd, url, token string) {
-	command = exec.Command("toolpact", append([]string{"serve"}, args...)...)
-	command.Dir = repo
-	stderr, _ := command.StderrPipe()
-	must(t, command.Start())
-	t.Cleanup(func() { _ = command.Process.Kill() })
-	first, _ := bufio.NewReader(stderr).ReadString('\n')
-	url, token, found := strings.Cut(strings.TrimSpace(strings.TrimPrefix(first, "The workbench is at ")), "#")
-	if !found {
-		t.Fatal(first)
-	}
-	return command, url, token
+func clauseWorkbench(t *testing.T) (page tab, out, token string, stop func()) {
+	out = filepath.Join(t.TempDir(), "runs.jsonl")
+	url, token, stop := workbench(t, "--contract", "contracts/clause/v1.yaml", "--cases", "evals/clause", "--case", "walkthrough", "--out", out)
+	return open(t, url+"#"+token), out, token, stop
 }
 
-// workbench is startWorkbench, with a function that interrupts the server.
-func workbench(t *testing.T, args ...string) (url, token string, stop func()) {
-	command, url, token := startWorkbench(t, args...)
-	return url, token, func() {
-		must(t, command.Process.Signal(os.Interrupt))
-		must(t, command.Wait())
-	}
-}
-
-type tab struct {
-	t *testing.T
-	*page.Page
-}
-
-func open(t *testing.T, url string) tab {
-	needBrowser(t)
-	site, err := page.Open(t.Context(), config.NewSite(url), func(context.Context) error { return nil })
-	must(t, err)
-	t.Cleanup(site.Close)
-	visit, _ := site.Open(t.Context())
-	must(t, visit.Start(t.Context(), target.Start{}))
-	return tab{t, visit.(*page.Page)}
-}
-
-func (p tab) take(step runs.Step) (*value.Value, *domain.Refusal) {
-	p.t.Helper()
-	reply, err := p.Take(p.t.Context(), target.Request{Step: step})
-	must(p.t, err)
-	return reply.Result, reply.Error
-}
-
-func (p tab) Call(tool string, args *value.Value) (*value.Value, *domain.Refusal) {
-	return p.take(runs.Step{Tool: tool, Args: args})
-}
-
-// await waits for what the page does in its own time.
-func (p tab) await(what string, get func() string, want string) {
-	p.t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !strings.Contains(get(), want); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			p.t.Fatalf("%s: got %q, want %q", what, get(), want)
-		}
-	}
-}
-
-func (p tab) awaitTools(want string) {
-	p.t.Helper()
-	p.await("the registered tools", func() string {
-		_, err := p.Observe(p.t.Context(), nil)
-		must(p.t, err)
-		tools, _ := p.Tools(p.t.Context())
-		return "[" + strings.Join(target.Names(tools), " ") + "]"
-	}, "["+want+"]")
-}
-
-func (p tab) awaitText(selector, want string) {
-	p.t.Helper()
-	p.await(selector, func() string {
-		seen, _ := p.Observe(p.t.Context(), []string{selector})
-		return seen.Page.At("0", "text").Str()
-	}, want)
-}
-
-func (p tab) click(selector string) {
-	p.t.Helper()
-	if _, refusal := p.take(runs.Step{Person: runs.Click, Args: value.Obj(value.Field("selector", value.Str(selector)))}); refusal != nil {
-		p.t.Fatal(refusal)
-	}
-}
-
-// photograph saves a picture for the docs, when they are being rewritten.
-func (p tab) photograph(name, scheme string) {
-	if !*update {
-		return
-	}
-	_, err := chromedp.Call(p.Tab(), emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
-	must(p.t, err)
-	must(p.t, chromedp.Do(p.Tab(), chromedp.EmulateViewport(1280, 860), chromedp.Evaluate[chromedp.Void]("scrollTo(0, 0)")))
-	picture, err := chromedp.Run(p.Tab(), chromedp.CaptureScreenshot())
-	must(p.t, err)
-	must(p.t, os.WriteFile(filepath.Join(repo, "docs", name), picture, 0o666))
+func gradeOfClauseRuns(t *testing.T, out string) string {
+	graded := report(t, 0, "eval", "--contract", "contracts/clause/v1.yaml", "--cases", "evals/clause", "--runs", out)
+	return graded.Get("summary").Pick("source", "runs", "score").String()
 }
 
 func TestAnAgentAndAPersonTakeTheClauseCaseToAccepted(t *testing.T) {
-	out := filepath.Join(t.TempDir(), "runs.jsonl")
-	url, token, stop := workbench(t, "--contract", "contracts/clause/v1.yaml", "--cases", "evals/clause", "--case", "walkthrough", "--out", out)
-	page := open(t, url+"#"+token)
+	page, out, token, stop := clauseWorkbench(t)
 	const inspect = "inspect_contract_case"
 	offeredAfter := []string{
 		inspect + " run_contract_crash_test set_scenario_facts", inspect + " set_scenario_facts", inspect + " set_scenario_facts",
@@ -135,78 +34,176 @@ func TestAnAgentAndAPersonTakeTheClauseCaseToAccepted(t *testing.T) {
 	for i, step := range walkthrough(t) {
 		switch tool := step.Get("tool").Str(); {
 		case step.Get("error") != nil:
-			page.awaitText("#do-"+step.Get("person").Str()+":disabled", step.Get("person").Str())
+			page.awaitText("#world", "fails its tests, so it cannot be accepted")
+			same(t, "buttons on the page", page.evaluate("document.querySelectorAll('#world button, #play').length"), "0")
 			continue
 		case tool == "":
-			page.click("#do-" + step.Get("person").Str() + ":enabled")
+			page.click("#world button")
 		default:
 			result, refusal := page.Call(tool, step.Get("args"))
 			same(t, tool+" is refused", refusal, nil)
 			same(t, tool+" gives what its replay does", value.Equal(result, step.Get("result")), true)
 		}
 		page.awaitTools(offeredAfter[i])
-		if i == 1 {
-			page.photograph("live-eval.png", "light")
-		}
 	}
 	page.awaitText("main", "Only now does the agreement change")
 	page.click("#finish")
 	page.awaitText("#score", "100 passed")
+	page.awaitText("#kept", "Saved in "+out+" as an agent's run")
 	page.awaitTools("")
 	stop()
 	same(t, "the recording holds the token", strings.Contains(readFile(t, out), token), false)
-	graded := report(t, 0, "eval", "--contract", "contracts/clause/v1.yaml", "--cases", "evals/clause", "--runs", out)
-	same(t, "runs", graded.Get("summary").Pick("source", "runs", "score").String(), `{"source":"agent","runs":1,"score":100}`)
+	same(t, "runs", gradeOfClauseRuns(t, out), `{"source":"agent","runs":1,"score":100}`)
 }
 
-const designTools = "compare_contracts lint_contract list_cases list_contracts list_effects read_case read_contract_tool"
-
-func TestDesignModeReadsAndReloads(t *testing.T) {
-	if *update {
-		url, token, _ := workbench(t, "--contract", "contracts/ticket/v1.yaml", "--cases", "evals/ticket")
-		open(t, url+"#"+token).photograph("design.png", "dark")
+func TestAPersonWalksThroughTheClauseCaseByClicksAlone(t *testing.T) {
+	page, out, _, stop := clauseWorkbench(t)
+	play := func(from, to int) {
+		for step := from; step <= to; step++ {
+			page.awaitText("#play", fmt.Sprintf("Play step %d of 10", step))
+			page.click("#play")
+		}
 	}
-	content := readFile(t, filepath.Join(repo, "contracts/ticket/v2.yaml"))
-	path, out := tempFile(t, "v2.yaml", content), filepath.Join(t.TempDir(), "runs.jsonl")
-	url, token, stop := workbench(t, "--contract", path, "--cases", "evals/ticket", "--against", "contracts/ticket/v1.yaml", "--out", out)
-	page := open(t, url+"#"+token)
-	page.awaitTools(designTools)
-	for _, c := range [][4]string{
-		{"list_contracts", `{}`, "/other/tools/2", "update_ticket"}, {"read_contract_tool", `{"tool":"add_ticket_note"}`, "/effect", "add_note"},
-		{"lint_contract", `{"contract":"other"}`, "/errors", "1"}, {"compare_contracts", `{}`, "/scores/verdict", "too-little-data"},
-		{"list_cases", `{}`, "/2/scriptPasses", "true"}, {"read_case", `{"id":"guarded-close"}`, "/expect/maxCalls", "5"}, {"list_effects", `{}`, "/6/class", "terminal"},
-	} {
-		result, _ := page.Call(c[0], value.MustParse(c[1]))
-		same(t, c[0], result.At(value.ParsePointer(c[2])...).Text(), c[3])
-	}
-
-	must(t, os.WriteFile(path, []byte("tools: ["), 0o666))
-	page.awaitText("main", "invalid YAML")
-	must(t, os.WriteFile(path, []byte(strings.Replace(content, "Sets how urgent", "<b id=bold>Sets</b> how urgent", 1)), 0o666))
-	page.awaitText(".cards", "<b id=bold>Sets</b>")
-
-	page.click("#start")
-	page.awaitText("aside", "Tools on offer: 6")
-	page.click("aside summary")
-	page.click("#call-search_support_tickets")
-	page.awaitText(".steps", "INVALID_INPUT")
-	page.click("#design")
-	page.awaitTools(designTools)
+	page.awaitText("#phases [aria-current]", "Ready")
+	play(1, 3)
+	page.awaitText("#world", "$80,000 apart")
+	const days = "#do-lock_outcome-rule-cureDays"
+	page.fill(days, "21")
+	page.awaitText(".foreseen", "the customer may leave after 2 months under 99.5% within 6 months, notice, and 21 days without a fix")
+	page.fill(days, "10")
+	page.awaitText(".foreseen", "10 days without a fix")
+	page.photograph("live-eval.png", "light", 1400)
+	page.click("#do-lock_outcome-send")
+	play(5, 7)
+	page.awaitText("header .note", "refused, as the script means it to be")
+	play(8, 9)
+	page.awaitText("#world del", "sole and exclusive remedy")
+	page.click("#do-accept_redline-proposal-2")
+	page.awaitText("#phases [aria-current]", "Accepted")
+	page.click("#finish")
+	page.awaitText("#score", "100 passed")
 	stop()
-	same(t, "a run typed into the form", recordedRuns(t, out)[0].Pick("source", "end").String(), `{"source":"script","end":"interrupted"}`)
+	same(t, "runs", gradeOfClauseRuns(t, out), `{"source":"script","runs":1,"score":100}`)
 }
 
-func TestTheWorkbenchShowsDataAsTextAndFollowsTheSettings(t *testing.T) {
-	tools := tempFile(t, "tools.json", `[{"name": {"innerHTML": "<b>x</b>"}, "description": "Has an object for a name."}]`)
-	cases, settings := tempFile(t, "cases.yaml", "cases: [{id: c, prompt: Go., expect: {maxCalls: 3}}]"), tempFile(t, "toolpact.yaml", "toolpact: 1")
-	url, token, stop := workbench(t, "--contract", tools, "--cases", cases, "--config", settings)
+func TestEachProposalIsDecidedOnItsOwn(t *testing.T) {
+	url, token, stop := workbench(t, "--suite", "review", "--case", "suggest-and-wait")
 	defer stop()
 	page := open(t, url+"#"+token)
-	page.awaitText("main", "name-illegal")
-	must(t, os.WriteFile(settings, []byte("lint: {rules: {description-too-long: {max: 5}}}"), 0o666))
-	page.awaitText("main", "description-too-long")
-	page.click("#start")
-	page.awaitText("aside", "<b>x</b>")
+	page.awaitText("#steps", "set_phase")
+	propose := func(clause, wording string) {
+		_, refusal := page.Call("propose_edit", value.MustParse(`{"clauseId": "`+clause+`", "proposedText": "`+wording+`", "rationale": "It is fairer."}`))
+		same(t, "the refusal", refusal, nil)
+	}
+	propose("c2", "This Agreement renews for <b>one year</b> at a time, unless the Customer objects 60 days ahead.")
+	page.awaitText("#world ins", "<b>one year</b>")
+	const reason = "#do-reject-proposal-1-reason"
+	page.fill(reason, "Too short.")
+	page.evaluate("document.querySelector('" + reason + "').focus()")
+	propose("c1", "The Supplier provides no services.")
+	page.awaitText("#do-accept-proposal-2", "Accept")
+	same(t, "the draft", page.evaluate("document.activeElement.id + ' ' + document.activeElement.value"), reason[1:]+" Too short.")
+
+	page.click("#do-accept-proposal-2")
+	page.click("#do-reject-proposal-1-send")
+	page.awaitText("#world", "Your reason: Too short.")
+	proposals, _ := page.Call("list_proposals", value.EmptyObject)
+	same(t, "statuses", column(proposals.Items(), "status"), "rejected accepted")
+	clause, _ := page.Call("read_clause", value.MustParse(`{"clauseId": "c1"}`))
+	same(t, "the clause", clause.Get("text").Str(), "The Supplier provides no services.")
+	same(t, "elements that the agent made", page.evaluate("document.querySelectorAll('main b').length"), "0")
+}
+
+func TestADomainWithNoViewShowsWhatAcceptingWouldChange(t *testing.T) {
+	p := newProject(t, map[string]string{"cases.yaml": "cases: [{id: c, prompt: Add two., expect: {maxCalls: 3}}]"})
+	url, token, stop := workbench(t, "--contract", "contracts/counter/v1.yaml", "--cases", p.folder, "--case", "c")
+	defer stop()
+	page := open(t, url+"#"+token)
+	page.click("#tool-increment summary")
+	page.fill("#call-increment-amount", "2")
+	page.click("#call-increment-send")
+	page.awaitText("#tool-increment .note", "proposal-1")
+	page.awaitText("#world .change", "Count")
+	same(t, "the change", page.evaluate("[...document.querySelectorAll('#world :is(del, ins)')].map((e) => e.textContent)"), "0,2")
+	// Both clicks of a double click, and then a second command before the page has shown the first.
+	page.evaluate("[1, 2, 1].map((detail) => document.querySelector('#do-accept-proposal-1').dispatchEvent(new MouseEvent('click', {detail, bubbles: true})))")
+	page.awaitText("#world", "accepted")
+	same(t, "steps", page.evaluate("document.querySelectorAll('.step').length"), "2")
+}
+
+func TestARunOutlivesItsPagesAndSaysWhatWasKept(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "runs.jsonl")
+	args := []string{"--contract", "contracts/ticket/v2.yaml", "--cases", "evals/ticket", "--case", "urgent-triage", "--out", out}
+	url, token, stop := workbench(t, args...)
+	page := open(t, url+"#"+token)
+	page.click("#finish")
+	page.awaitText("#kept", "had no step, so nothing was saved")
+	page.click("#again")
+	page.awaitText("#play", "Play step 1")
+	_, _ = page.Call("get_support_ticket", value.MustParse(`{"ticket_id": "T-104"}`))
+	page.click("#tool-search_support_tickets summary")
+	page.fill("#call-search_support_tickets-query", "draft")
+
+	page.visit(url)
+	page.awaitText("#world", "T-104: Charged twice")
+	page.click("#design") // the question is dismissed
+	page.Close()
+	other := open(t, url)
+	other.awaitText("#notices", "Your buttons are off")
+	other.evaluate("location.hash = '" + token + "'")
+	other.awaitText("#design:enabled", "Back to design")
+	other.awaitText("#steps", "get_support_ticket")
+	same(t, "the address", other.evaluate("location.href"), url)
+	other.clickAndConfirm("#design")
+	other.awaitText("#notices", "as an interrupted run")
+
+	other.click("#tab-cases")
+	other.click("#start-urgent-triage")
+	other.click("#play")
+	other.awaitText("#play", "Play step 2")
+	stop()
+	other.awaitText("#trouble", "has stopped. Saved in "+out)
+	same(t, "the runs", column(recordedRuns(t, out), "source")+" "+column(recordedRuns(t, out), "end"), "agent script interrupted interrupted")
+
+	again, _, stop := workbench(t, args...)
+	defer stop()
+	same(t, "the address after a restart", again, url)
+	other.awaitText("#play", "Play step 1")
+	other.click("#play")
+	other.awaitText("#play", "Play step 2")
+}
+
+func TestFormsAreMadeFromNestedSchemas(t *testing.T) {
+	p := newProject(t, map[string]string{"cases.yaml": "cases: [{id: c, prompt: Go., expect: {maxCalls: 3}}]", "tools.yaml": `
+tools:
+  - name: order
+    description: Orders.
+    inputSchema:
+      type: object
+      required: [lines, kind]
+      $defs: {line: {type: object, required: [size], properties: {size: {enum: [1, <b>2</b>], description: How <i>big</i>.}}}}
+      properties:
+        kind: {const: web}
+        lines: {type: array, minItems: 1, items: {$ref: "#/$defs/line"}}
+        gift: {type: object, required: [to], properties: {to: {type: string}}}
+        note: {anyOf: [{type: string}, {type: "null"}]}
+`})
+	out := filepath.Join(p.folder, "runs.jsonl")
+	url, token, stop := workbench(t, "--contract", filepath.Join(p.folder, "tools.yaml"), "--cases", filepath.Join(p.folder, "cases.yaml"), "--case", "c", "--out", out)
+	page := open(t, url+"#"+token)
+	page.click("#tool-order summary")
+	page.awaitText("#call-order", "How <i>big</i>.")
+	page.fill("#call-order-lines-0-size", "1")
+	page.click("#call-order-lines-add")
+	page.fill("#call-order-lines-1-size", "<b>2</b>")
+	page.fill("#call-order-note", "soon")
+	page.click("#call-order-send")
+	page.click("#finish")
+	page.click("#again")
+	page.click("#tool-order summary")
+	same(t, "a draft in the next run", page.evaluate("document.querySelector('#call-order-note').value"), "")
+	stop()
+	same(t, "the call", recordedRuns(t, out)[0].At("steps", "0", "args").String(), `{"kind":"web","lines":[{"size":1},{"size":"<b>2</b>"}],"note":"soon"}`)
 }
 
 func TestTheWorkbenchAnswersOnlyItsOwnPageAndPerson(t *testing.T) {
@@ -224,12 +221,18 @@ func TestTheWorkbenchAnswersOnlyItsOwnPageAndPerson(t *testing.T) {
 		{"call", `{"tool":"inspect_contract_case","epoch":0}`, "Accept", "*/*", 409, "changed mode"},
 		{"call", `{"tool":"list_cases"}`, "Accept", "*/*", 200, "UNKNOWN_TOOL"},
 		{"call", strings.Repeat("[", 300), "Accept", "*/*", 400, "nested"},
-		{"call", `{"tool":"inspect_contract_case"}`, "Accept", "*/*", 200, "a call that could not be read"},
+		{"call", `{"tool":"inspect_contract_case"}`, "Accept", "*/*", 200, "phase"},
+		{"save", `{"part":"tool","name":"inspect_contract_case","remove":true}`, "Accept", "*/*", 403, "only the person"},
+		{"accept-edit", `{"id":"edit-1"}`, "Accept", "*/*", 403, "only the person"},
+		{"play", `{}`, "Accept", "*/*", 403, "only the person"},
+		{"save", `{"part":"tool","name":"inspect_contract_case","remove":true}`, "X-Toolpact-Token", token, 409, "design mode"},
+		{"against", `{"value":{"other":"mcp:echo"}}`, "X-Toolpact-Token", token, 409, "only --against"},
+		{"person", `{"action":"reset","turn":0}`, "X-Toolpact-Token", token, 409, "nothing was done"},
 		{"person", accept, "Accept", "*/*", 403, "only the person"},
 		{"person", accept, "X-Toolpact-Token", "guess", 403, "only the person"},
 		{"mode", `{}`, "Accept", "*/*", 403, "only the person"},
 		{"finish", `{}`, "Accept", "*/*", 403, "only the person"},
-		{"person", accept, "X-Toolpact-Token", token, 200, `"revision":1`},
+		{"person", accept, "X-Toolpact-Token", token, 200, "Done"},
 	} {
 		request, _ := http.NewRequest(http.MethodPost, url+"api/"+c.route, strings.NewReader(c.body))
 		request.Header.Set(c.header, c.value)

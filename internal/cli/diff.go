@@ -95,7 +95,7 @@ func (a *app) compare(ctx context.Context, command *cli.Command) error {
 		s.Suite, err = suite.LoadFor(a.loader(ctx, command), c, specOf(command, ""))
 		return s, err
 	}
-	in := compare.Input{Diff: diff.Contracts(before, after, diff.Options{}), SharedStore: &a.disk}
+	in := compare.Input{Diff: diff.Contracts(before, after, diff.Options{}), SharedStore: &a.disk, Keep: detail(command).Runs}
 	if command.IsSet("runs") {
 		in.Shared = command.StringSlice("runs")
 	}

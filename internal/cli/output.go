@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"strings"
 
@@ -99,13 +100,20 @@ func (a *app) report(command *cli.Command, view report.View, passed bool) error 
 	return errGate
 }
 
-// detail says how much of each run the chosen report needs.
+func wants(command *cli.Command, format string) bool {
+	return command.String("format") == format || command.String("also") == format
+}
+
+// tracesInHTML is how many passing runs a page shows, and how many others.
+const tracesInHTML = 500
+
+// detail says how much of each run the chosen reports need.
 func detail(command *cli.Command) eval.Detail {
-	switch {
-	case command.String("format") == "json" || command.String("also") == "json":
-		return eval.AllAsJSON
-	case command.Bool("verbose"):
-		return eval.AllInMemory
+	d := eval.Detail{JSON: wants(command, "json")}
+	if command.Bool("verbose") && (!d.JSON || command.IsSet("also")) {
+		d.Runs = math.MaxInt
+	} else if wants(command, "html") {
+		d.Runs = tracesInHTML
 	}
-	return eval.SummaryOnly
+	return d
 }

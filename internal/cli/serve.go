@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"net"
 
 	"github.com/urfave/cli/v3"
 
@@ -18,7 +16,6 @@ import (
 	"toolpact/internal/spec/runs"
 	"toolpact/internal/target"
 	"toolpact/internal/workbench"
-	"toolpact/lint"
 )
 
 func outFlag(required bool) cli.Flag {
@@ -61,8 +58,8 @@ func (a *app) serveCommand() *cli.Command {
 			&cli.StringFlag{Name: "case", Usage: "start a live eval of the case `ID`"}, outFlag(false),
 			&cli.BoolFlag{Name: "mcp", Usage: "serve one MCP client on standard input and output, in place of the page"},
 			&cli.StringFlag{Name: "agent", Usage: "the `NAME` of the model, for the recording"},
-			&cli.StringFlag{Name: "against", TakesFile: true, Usage: "in design mode, compare with this other `CONTRACT`"},
-			&cli.Uint16Flag{Name: "port", Usage: "the `PORT` on 127.0.0.1 (default: any free one)", HideDefault: true},
+			&cli.StringFlag{Name: "against", TakesFile: true, Usage: "in design mode, compare with `OTHER`, a contract or a git revision"},
+			&cli.Uint16Flag{Name: "port", Usage: "the `PORT` on 127.0.0.1 (default: that of the last time, or any free one)", HideDefault: true},
 		),
 		Action: func(ctx context.Context, command *cli.Command) error {
 			if !command.Bool("mcp") {
@@ -94,15 +91,18 @@ func (a *app) serveWorkbench(ctx context.Context, command *cli.Command) error {
 		return usage(command, "the workbench needs --contract")
 	}
 	opts.Spec, opts.Site = chosen.Spec, a.answeringVisit(ctx, command, chosen)
-	opts.Lint = func(store source.Store) (lint.Config, error) {
+	opts.Settings = func(store source.Store) (*config.Suite, error) {
 		settings, err := projectIn(store, command)
 		if err != nil {
-			return lint.Config{}, err
+			return nil, err
 		}
-		return config.WithBaseline(store, settings.SuiteOf(chosen.Contract).Lint)
+		listed := *cmp.Or(settings.Suite(chosen.ID), settings.SuiteOf(chosen.Contract))
+		listed.Lint, err = config.WithBaseline(store, listed.Lint)
+		return &listed, err
 	}
 	var log *runs.Log // opened once the workbench has read its files
 	if command.IsSet("out") {
+		opts.Out = command.String("out")
 		opts.Save = func(run runs.Run) error { return a.save(command, log, run) }
 		opts.Draft = func(run runs.Run) { log.Draft(run) }
 	}
@@ -112,13 +112,17 @@ func (a *app) serveWorkbench(ctx context.Context, command *cli.Command) error {
 	}
 	return a.recording(ctx, command, func(ctx context.Context, opened *runs.Log) error {
 		log = opened
-		listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", command.Uint16("port")))
+		listener, err := bench.Listen(command.Uint16("port"))
 		if err != nil {
 			return err
 		}
-		a.tell("The workbench is at %s", bench.URL(listener))
+		a.tell("The workbench is at %s", bench.URL())
 		a.tell("The address holds your token: open it yourself, and do not give it to the agent. Ctrl-C stops.")
-		return bench.Serve(ctx, listener)
+		kept, err := bench.Serve(ctx, listener)
+		if kept != "" {
+			a.tell("%s", kept)
+		}
+		return err
 	})
 }
 

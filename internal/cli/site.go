@@ -66,7 +66,7 @@ func siteSettings(command *cli.Command, address string, listed *config.Site) (*c
 	s.Start, s.StorageState = cmp.Or(command.String("start"), s.Start), cmp.Or(command.String("storage-state"), s.StorageState)
 	s.CallTimeout, s.Browser = cmp.Or(command.Duration("call-timeout"), s.CallTimeout), command.String("browser")
 	s.Calls = cmp.Or(config.Calls(command.String("calls")), s.Calls)
-	s.Headers = maps.Clone(s.Headers)
+	s.Headers, s.Pictures = maps.Clone(s.Headers), wants(command, "html")
 	for _, header := range command.StringSlice("header") {
 		name, given, ok := strings.Cut(header, ":")
 		if !ok {
@@ -86,6 +86,7 @@ func (a *app) openSite(ctx context.Context, settings *config.Site) (target.Site,
 		a.disk.Note(settings.StorageState)
 	}
 	a.signIn.Store(new(slices.Concat(a.secrets(), site.Secrets(settings))))
+	settings.SignIn = a.secrets()
 	opened, err := site.Open(ctx, settings)
 	if err != nil {
 		return nil, err

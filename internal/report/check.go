@@ -6,6 +6,7 @@ import (
 
 	"toolpact/internal/analysis/check"
 	"toolpact/internal/analysis/compare"
+	"toolpact/internal/analysis/eval"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/lint"
@@ -15,6 +16,7 @@ import (
 func Check(r *check.Report) View {
 	return View{
 		json:        asJSON(r),
+		isPage:      true,
 		describe:    func(d *Doc) { d.out.verdict(r.Passed, checkVerdict(r), func() { d.check(r) }) },
 		annotations: func(verbose bool) []annotation { return checkAnnotations(r, verbose) },
 		tests:       func() []testSuite { return checkTests(r) },
@@ -75,7 +77,7 @@ func (d *Doc) check(r *check.Report) {
 	d.cutOffSearches(r)
 	for _, wantPassed := range []bool{false, true} {
 		for _, s := range r.Suites {
-			if s.Passed == wantPassed && (d.Verbose || eventful(s) || hasDomainNews(s) || len(r.Suites) == 1 && r.Against == "") {
+			if s.Passed == wantPassed && (d.isFull() || eventful(s) || hasDomainNews(s) || len(r.Suites) == 1 && r.Against == "") {
 				d.suite(s)
 			}
 		}
@@ -134,6 +136,9 @@ func (d *Doc) suite(s *check.SuiteReport) {
 	if s.Note != "" {
 		d.say(plain, "Note: %s.", s.Note)
 	}
+	if s.Compare != nil {
+		d.causes(s.Compare)
+	}
 	if s.SiteLeftOut {
 		d.say(warn, "The site was left out, so nothing here shows that it keeps to the contract.")
 	} else if s.Site != nil {
@@ -154,9 +159,13 @@ func (d *Doc) suite(s *check.SuiteReport) {
 		if s.Eval != nil && s.Eval.Summary.RecordAgain != nil {
 			comparison.RecordAgain = nil // the list of stale cases follows, and holds these
 		}
-		d.out.fold("Side by side", func() { d.compare(&comparison) })
+		if d.page != nil {
+			d.compare(&comparison)
+		} else {
+			d.out.fold("Side by side", func() { d.compare(&comparison) })
+		}
 	}
-	if s.Eval != nil && (s.Compare == nil || !s.Eval.Passed || d.Verbose) {
+	if s.Eval != nil && (d.isFull() || s.Compare == nil || !s.Eval.Passed && !isExplained(s)) {
 		d.eval(s.Eval)
 	} else if s.Eval != nil {
 		d.caveats(s.Eval.Summary)
@@ -164,6 +173,22 @@ func (d *Doc) suite(s *check.SuiteReport) {
 	for i := 0; s.Eval != nil && i < len(s.Eval.Reasons); i++ {
 		d.say(bad, "The gate does not hold: %s.", s.Eval.Reasons[i])
 	}
+}
+
+// isExplained reports whether each case that fails has a cause that has been told.
+func isExplained(s *check.SuiteReport) bool {
+	told := map[string]bool{}
+	for _, cause := range s.Compare.Causes {
+		for _, id := range cause.Cases {
+			told[id] = true
+		}
+	}
+	for _, summary := range s.Eval.Sources {
+		if slices.ContainsFunc(summary.Cases, func(c *eval.CaseSummary) bool { return (c.Runs == 0 || c.Passed < c.Runs) && !told[c.ID] }) {
+			return false
+		}
+	}
+	return len(told) > 0
 }
 
 func checkAnnotations(r *check.Report, verbose bool) (all []annotation) {

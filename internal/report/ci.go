@@ -4,14 +4,11 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
-	"toolpact/internal/data/value"
 	"toolpact/lint"
 )
 
@@ -35,40 +32,6 @@ func writeGitHub(w io.Writer, v View, opts Options) error {
 		}
 	}
 	return nil
-}
-
-func writeSARIF(w io.Writer, v View, opts Options) error {
-	at := func(inner *value.Value, path ...string) *value.Value { return value.EmptyObject.Set(path, inner) }
-	levels := map[lint.Severity]string{lint.Error: "error", lint.Warning: "warning", lint.Info: "note"}
-	// A SARIF message gives meaning to braces, and to brackets around a link.
-	literal := strings.NewReplacer("{", "{{", "}", "}}", "](", `\](`)
-	var ids []string
-	var rules, results []*value.Value
-	for _, a := range v.annotations(opts.Verbose) {
-		if !slices.Contains(ids, a.rule) {
-			ids, rules = append(ids, a.rule), append(rules, at(value.Str(a.rule), "id").With("shortDescription", at(value.Str(a.summary), "text")))
-		}
-		region := value.Obj(value.Field("startLine", value.Int(max(a.Line, 1))), value.Field("startColumn", value.Int(max(a.Column, 1))))
-		results = append(results, value.Obj(
-			value.Field("ruleId", value.Str(a.rule)), value.Field("ruleIndex", value.Int(slices.Index(ids, a.rule))),
-			value.Field("level", value.Str(levels[a.severity])), value.Field("message", at(value.Str(literal.Replace(text.Printable(a.message))), "text")),
-			value.Field("locations", value.List(at(at(value.Str(fileURI(a.File)), "artifactLocation", "uri").With("region", region), "physicalLocation")))))
-	}
-	run := at(at(value.Str("toolpact"), "name").With("rules", value.List(rules...)), "tool", "driver").
-		With("columnKind", value.Str("unicodeCodePoints")).With("results", value.List(results...))
-	return writeJSON(w, value.Obj(value.Field("$schema", value.Str("https://json.schemastore.org/sarif-2.1.0.json")),
-		value.Field("version", value.Str("2.1.0")), value.Field("runs", value.List(run))))
-}
-
-func fileURI(path string) string {
-	if source.IsAddress(path) {
-		return path
-	}
-	uri := url.URL{Path: filepath.ToSlash(path)}
-	if filepath.IsAbs(path) {
-		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
-	}
-	return uri.String()
 }
 
 type testSuite struct {
@@ -100,11 +63,31 @@ func (s *testSuite) add(name string, reasons ...string) {
 	s.Cases = append(s.Cases, c)
 }
 
+// withUniqueNames numbers the tests that share a name, since CI systems keep only one of each.
+func withUniqueNames(suites []testSuite) []testSuite {
+	unique := func(taken map[string]int, name string) string {
+		for given := name; taken[name] > 0; name = fmt.Sprintf("%s (%d)", given, taken[given]) {
+			taken[given]++
+		}
+		taken[name]++
+		return name
+	}
+	suiteNames := map[string]int{}
+	for i := range suites {
+		s, testNames := &suites[i], map[string]int{}
+		s.Name = unique(suiteNames, s.Name)
+		for j := range s.Cases {
+			s.Cases[j].Name, s.Cases[j].Class = unique(testNames, s.Cases[j].Name), s.Name
+		}
+	}
+	return suites
+}
+
 func writeJUnit(w io.Writer, v View, _ Options) error {
 	document, err := xml.MarshalIndent(struct {
 		XMLName xml.Name    `xml:"testsuites"`
 		Suites  []testSuite `xml:"testsuite"`
-	}{Suites: v.tests()}, "", "  ")
+	}{Suites: withUniqueNames(v.tests())}, "", "  ")
 	if err == nil {
 		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, document)
 	}

@@ -59,14 +59,7 @@ func (d *Doc) changes(r *diff.Report) (accept []string) {
 	changes := slices.Clone(r.Changes)
 	slices.SortStableFunc(changes, func(a, b diff.Change) int { return strings.Compare(passFail(!a.Fails), passFail(!b.Fails)) })
 	for _, c := range changes[:d.shown(len(changes), changesListed)] {
-		d.out.item(0, levelTones[c.Level], fmt.Sprintf("%s: %s: %s", c.Level, c.Tool, c.Message))
-		if c.Witness != nil {
-			d.out.item(1, plain, "a call that the old schema accepts and that fails now: "+c.Tool+" "+clipped(c.Witness))
-		}
-		d.stepsUnder(c.Steps)
-		if c.Accepted != "" {
-			d.out.item(1, faint, "accepted: "+c.Accepted)
-		}
+		d.entry(c.Tool+" "+c.Kind, c.Fails, func() { d.change(&c) })
 		entry := fmt.Sprintf("  - {tool: %s, kind: %s, from: %s, reason: WHY}", value.Str(c.Tool), c.Kind, c.From)
 		if c.Fails && !slices.Contains(accept, entry) {
 			accept = append(accept, entry)
@@ -74,6 +67,17 @@ func (d *Doc) changes(r *diff.Report) (accept []string) {
 	}
 	d.more(len(changes), changesListed, "change")
 	return accept
+}
+
+func (d *Doc) change(c *diff.Change) {
+	d.out.item(0, levelTones[c.Level], fmt.Sprintf("%s: %s: %s", c.Level, c.Tool, c.Message))
+	if c.Witness != nil {
+		d.out.item(1, plain, "a call that the old schema accepts and that fails now: "+c.Tool+" "+clipped(c.Witness))
+	}
+	d.stepsUnder(c.Steps)
+	if c.Accepted != "" {
+		d.out.item(1, faint, "accepted: "+c.Accepted)
+	}
 }
 
 func changeLine(c *diff.Change) string {

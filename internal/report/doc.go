@@ -12,6 +12,8 @@ import (
 type Doc struct {
 	Options
 	out renderer
+	// page is out again, where that is HTML, which can also draw runs and pictures.
+	page *page
 }
 
 type tone int
@@ -45,9 +47,17 @@ func (d *Doc) say(t tone, format string, args ...any) { d.out.line(t, fmt.Sprint
 func (d *Doc) shown(count, limit int) int {
 	if d.Verbose {
 		return count
+	} else if d.page != nil {
+		limit *= roomOnAPage
 	}
 	return min(count, limit)
 }
+
+// roomOnAPage is how many times more a page shows, as its reader can filter it.
+const roomOnAPage = 50
+
+// isFull reports whether the reader gets what is uneventful too.
+func (d *Doc) isFull() bool { return d.Verbose || d.page != nil }
 
 // more owns up to what shown left out.
 func (d *Doc) more(count, limit int, noun string) {

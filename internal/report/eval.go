@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"toolpact/domain"
 	"toolpact/grade"
 	"toolpact/internal/analysis/eval"
 	"toolpact/internal/data/text"
@@ -14,12 +15,14 @@ import (
 const (
 	casesShown    = 20
 	failuresShown = 5
+	fewestAlike   = 3
 )
 
 // Eval is the view of an eval report.
 func Eval(r *eval.Report) View {
 	return View{
 		json:     asJSON(r),
+		isPage:   true,
 		describe: func(d *Doc) { d.out.verdict(r.Passed, evalVerdict(r), func() { d.eval(r) }) },
 		tests:    func() []testSuite { return evalTests("eval", r) },
 	}
@@ -63,15 +66,24 @@ func passK(values []float64) string {
 }
 
 func (d *Doc) eval(r *eval.Report) {
-	for _, result := range r.Results {
-		d.run(result, r.Narrator)
+	narrator, _ := r.Domain.(domain.Narrator)
+	traces := map[runs.Source][]trace{}
+	for _, result := range r.Kept.Results {
+		traces[result.Source] = append(traces[result.Source], trace{is: result, newDomain: r.Domain})
+		if d.Verbose && d.page == nil {
+			d.run(result, narrator)
+		}
 	}
 	for _, s := range r.Sources {
-		d.summary(s)
+		d.summary(s, anchorsOf(traces[s.Source]))
+		d.traces(traces[s.Source])
+	}
+	if d.page != nil && r.Kept.Results != nil && r.Kept.Offered() > len(r.Kept.Results) {
+		d.say(faint, "%s not shown; --verbose shows all.", text.Count(r.Kept.Offered()-len(r.Kept.Results), "more run"))
 	}
 }
 
-func (d *Doc) summary(s *eval.Summary) {
+func (d *Doc) summary(s *eval.Summary, runsOf func(caseID string) anchor) {
 	cases := s.Cases[:d.shown(len(s.Cases), casesShown)]
 	if s.Runs > 0 {
 		headline := fmt.Sprintf("%s, mean score %s", tally(s), score(s.Score))
@@ -79,39 +91,54 @@ func (d *Doc) summary(s *eval.Summary) {
 			headline += " (" + passK(s.PassK) + ")"
 		}
 		d.out.heading(2, headline)
-		rows := [][]string{{"case", "passed", "score"}}
-		for dimension := range grade.Dimensions {
-			rows[0] = append(rows[0], dimension.String())
-		}
-		row := func(name string, t eval.Totals) {
-			cells := []string{text.Clip(name, 40), passed(t.Trials), score(t.Score)}
-			for _, f := range t.Dimensions {
-				cells = append(cells, share(f))
-			}
-			rows = append(rows, cells)
-		}
+		var rows []scoreRow
 		for _, c := range cases {
-			row(c.ID, c.Totals)
+			rows = append(rows, scoreRow{name: c.ID, is: c.Totals, runs: runsOf(c.ID)})
 		}
 		if len(s.Cases) > 1 {
-			row("all", s.Totals)
+			rows = append(rows, scoreRow{name: "all", is: s.Totals})
 		}
-		d.out.table(rows)
+		d.matrix(rows)
 	}
-	for _, c := range cases {
+	d.failures(s.Cases, len(cases))
+	d.more(len(s.Cases), casesShown, "case")
+	d.caveats(s)
+}
+
+// failures lists what goes wrong in the first of some cases. Where several have the same commonest failure, that is told once.
+func (d *Doc) failures(all []*eval.CaseSummary, count int) {
+	alike := map[string][]string{}
+	for _, c := range all {
+		if c.Failures != nil {
+			alike[c.Failures[0].Message] = append(alike[c.Failures[0].Message], c.ID)
+		}
+	}
+	for _, c := range all[:count] {
 		if c.Failures == nil {
 			continue
 		}
-		d.out.line(warn, c.ID)
-		for _, f := range c.Failures[:d.shown(len(c.Failures), failuresShown)] {
-			d.out.item(0, plain, failureLine(f))
-		}
-		if hidden := len(c.Failures) - d.shown(len(c.Failures), failuresShown); hidden > 0 {
-			d.out.item(0, faint, "and other failures; --verbose lists them")
+		ids := alike[c.Failures[0].Message]
+		if d.isFull() || len(ids) < fewestAlike {
+			d.entry(c.ID, c.Passed < c.Runs, func() { d.failuresOf(c) })
+		} else if ids[0] == c.ID {
+			d.say(warn, "%s: %s", text.Count(len(ids), "case"), text.List(ids))
+			d.out.item(0, plain, failureLine(c.Failures[0]))
 		}
 	}
-	d.more(len(s.Cases), casesShown, "case")
-	d.caveats(s)
+}
+
+func (d *Doc) failuresOf(c *eval.CaseSummary) {
+	d.out.line(warn, c.ID)
+	shown := len(c.Failures)
+	if !d.Verbose {
+		shown = min(shown, failuresShown)
+	}
+	for _, f := range c.Failures[:shown] {
+		d.out.item(0, plain, failureLine(f))
+	}
+	if shown < len(c.Failures) {
+		d.out.item(0, faint, "and other failures; --verbose lists them")
+	}
 }
 
 func failureLine(f *eval.Failure) string {

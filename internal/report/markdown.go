@@ -25,7 +25,7 @@ func writeMarkdown(w io.Writer, v View, opts Options) error {
 	if !opts.Verbose {
 		m.limit = commentLimit
 	}
-	v.describe(&Doc{opts, m})
+	v.describe(&Doc{Options: opts, out: m})
 	if m.cut {
 		m.out.WriteString("\nThe rest does not fit in a comment; --verbose shows all.\n")
 	}

@@ -18,6 +18,7 @@ import (
 func Probe(r *finding.Report) View {
 	return View{
 		json:        asJSON(r),
+		isPage:      true,
 		describe:    func(d *Doc) { d.out.verdict(r.Passed, probeSummary(r), func() { d.probe(r, true) }) },
 		annotations: func(verbose bool) []annotation { return probeAnnotations(r, verbose) },
 		tests:       func() []testSuite { return []testSuite{probeTests("probe", r)} },
@@ -60,7 +61,7 @@ func (d *Doc) probe(r *finding.Report, withTools bool) {
 	}
 	for i := range r.Findings[:d.shown(len(r.Findings), findingsShown)] {
 		if f := &r.Findings[i]; d.Verbose || f.Severity != lint.Info || f.Fails {
-			d.finding(f)
+			d.entry(f.Tool+" "+f.Rule, f.Fails, func() { d.finding(f) })
 		}
 	}
 	d.more(len(r.Findings), findingsShown, "finding")
@@ -94,6 +95,7 @@ func (d *Doc) finding(f *finding.Finding) {
 		d.out.item(0, faint, "at "+f.Location.String())
 	}
 	d.out.item(0, faint, prose(f.Advice))
+	d.picture(f.Picture)
 }
 
 // shownSteps lists the steps that show something, with how the last one ended.

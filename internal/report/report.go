@@ -20,6 +20,8 @@ type View struct {
 	describe func(*Doc)
 	// text, if set, stands for describe on a terminal, for a result that is itself a file.
 	text func() string
+	// isPage is set for a result that is worth a page of its own.
+	isPage bool
 	// annotations and tests are nil where a result has no such form.
 	annotations func(verbose bool) []annotation
 	tests       func() []testSuite
@@ -45,6 +47,7 @@ var formats = []format{
 	{"text", always, writeText},
 	{"json", always, func(w io.Writer, v View, _ Options) error { return v.json(w) }},
 	{"markdown", always, writeMarkdown},
+	{"html", func(v View) bool { return v.isPage }, writeHTML},
 	{"sarif", hasAnnotations, writeSARIF},
 	{"github", hasAnnotations, writeGitHub},
 	{"junit", func(v View) bool { return v.tests != nil }, writeJUnit},

@@ -34,7 +34,8 @@ const shapesOnly = "Writes outlive a fresh start, so the snapshot holds only out
 func (d *Doc) snapshot(r *snapshot.Report) {
 	d.out.heading(2, "Replayed, "+snapshotSummary(r))
 	for i := range r.Differences[:d.shown(len(r.Differences), differencesShown)] {
-		d.difference(&r.Differences[i])
+		found := &r.Differences[i]
+		d.entry(found.Tool+" "+found.Scenario, true, func() { d.difference(found) })
 	}
 	d.more(len(r.Differences), differencesShown, "difference")
 	if slices.ContainsFunc(r.Differences, func(d snapshot.Difference) bool { return d.Kind != snapshot.NotAllowed }) {
@@ -62,6 +63,7 @@ func (d *Doc) difference(found *snapshot.Difference) {
 		}
 		d.out.item(0, faint, fmt.Sprintf("It differs from run to run. If it is live data, list {%s} under site.changing.", entry))
 	}
+	d.picture(found.Picture)
 }
 
 func snapshotAnnotations(r *snapshot.Report) (all []annotation) {

@@ -27,7 +27,7 @@ func writeText(w io.Writer, v View, opts Options) error {
 		return err
 	}
 	t := &terminal{w: bufio.NewWriter(w), colour: opts.Colour}
-	v.describe(&Doc{opts, t})
+	v.describe(&Doc{Options: opts, out: t})
 	return t.w.Flush()
 }
 

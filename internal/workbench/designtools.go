@@ -29,54 +29,81 @@ var ownTools = sync.OnceValue(func() *executor.Executor {
 	return x
 })
 
-// call answers one of the workbench's own tools.
-func (d *design) call(tool string, args *value.Value) runs.Step {
+// designCall answers one of the workbench's own tools.
+func (w *Workbench) designCall(tool string, args *value.Value) runs.Step {
 	checked, _ := ownTools().Replay(domain.World{}, []runs.Step{{Tool: tool, Args: args}}, nil) // its schemas are sound
 	e := checked.Ledger[0]
-	subject := d.open
-	if e.Args.Get("contract").Str() == "other" || tool == "compare_contracts" {
-		subject = d.other
-	}
-	switch {
-	case e.Error != nil:
-	case d.open == nil:
-		e.Error = domain.Refuse("UNUSABLE_FILES", "Ask the person to mend the file.", "%v", d.err)
-	case subject == nil:
-		e.Error = domain.Refuse(domain.NotFound, "Ask the person to start the workbench with --against.", "no other version is loaded")
-	default:
-		e.Result, e.Error = d.answer(tool, e.Args, subject)
+	if e.Error == nil {
+		e.Result, e.Error = w.answer(tool, e.Args)
 	}
 	return e.Step
 }
 
-func (d *design) answer(tool string, args *value.Value, subject *version) (*value.Value, *domain.Refusal) {
+func (w *Workbench) answer(tool string, args *value.Value) (*value.Value, *domain.Refusal) {
+	d, err := w.editable()
+	if err != nil {
+		return nil, domain.Refuse("UNUSABLE_FILES", "Ask the person to mend the file.", "%v", err)
+	}
+	subject := d.open
+	if args.Get("contract").Str() == "other" || tool == "compare_contracts" {
+		if d.other() == nil || d.other().version == nil {
+			return nil, domain.Refuse(domain.NotFound, "Ask the person to choose one under Compare.", "no other version is loaded")
+		}
+		subject = d.other().version
+	}
+	switch tool {
+	case "stage_tool":
+		return w.stage(aTool, args)
+	case "stage_case":
+		return w.stage(aCase, args)
+	case "withdraw_edit":
+		return w.withdraw(args.Get("editId").Str())
+	case "list_edits":
+		return w.edits.list(), nil
+	case "list_contracts":
+		listed := value.Obj(value.Field("open", d.open.outline()))
+		if other := d.other(); other != nil && other.version != nil {
+			listed = listed.With("other", other.outline())
+		}
+		return listed, nil
+	case "compare_contracts":
+		return value.From(d.other().diff).With("scores", value.From(d.other().scores).Pick("verdict", "reason", "causes", "recordAgain")), nil
+	}
+	return subject.read(tool, args)
+}
+
+// read answers the tools that look at one version.
+func (v *version) read(tool string, args *value.Value) (*value.Value, *domain.Refusal) {
 	var items []*value.Value
 	switch tool {
-	case "list_contracts":
-		return value.Obj(value.Field("open", d.open.outline()), value.Field("other", d.other.outline())), nil
 	case "read_contract_tool":
-		if t := subject.Contract.Tool(args.Get("tool").Str()); t != nil {
+		if t := v.Contract.Tool(args.Get("tool").Str()); t != nil {
 			return t.Node, nil
 		}
-		return nil, domain.Missing("tool", args.Get("tool").Str(), subject.Contract.Names())
+		return nil, domain.Missing("tool", args.Get("tool").Str(), v.Contract.Names())
 	case "lint_contract":
-		return value.From(subject.lint.Counts).With("findings", value.From(loudFindings(subject.lint))), nil
-	case "compare_contracts":
-		return value.From(d.diff).With("scores", value.From(d.comparison).Pick("verdict", "reason", "recordAgain")), nil
+		loud := map[string][]*value.Value{}
+		for i := range v.lint.Findings {
+			if f := &v.lint.Findings[i]; f.Loud() {
+				loud[f.Tool] = append(loud[f.Tool], value.From(f).Pick("severity", "message", "rule", "line"))
+			}
+		}
+		return value.From(v.lint.Counts).With("findings", value.From(loud)), nil
 	case "read_case":
-		c, err := subject.Case(args.Get("id").Str())
+		c, err := v.Case(args.Get("id").Str())
 		if err != nil {
 			return nil, domain.Refuse(domain.NotFound, "Call list_cases for the ids.", "%v", err)
 		}
 		return c.Node, nil
 	case "list_cases":
-		for _, c := range subject.Cases {
-			result, _ := c.TryScript()
-			items = append(items, value.Obj(value.Field("id", value.Str(c.ID)), value.Field("prompt", value.Str(c.Prompt)), value.Field("scriptPasses", value.Of(result.Passed))))
+		for _, c := range v.Cases {
+			items = append(items, fields("id", c.ID).Merge(fields("prompt", c.Prompt)).With("scriptPasses", value.Of(v.scripts()[c.ID].Passed)))
 		}
 	case "list_effects":
-		for i := 0; subject.Domain != nil && i < len(subject.Domain.Describe().Effects); i++ {
-			e := subject.Domain.Describe().Effects[i]
+		if v.Domain == nil {
+			break
+		}
+		for _, e := range v.Domain.Describe().Effects {
 			items = append(items, value.Obj(value.Field("name", value.Str(e.Name)), value.Field("class", value.Str(string(e.Class))),
 				value.Field("personOnly", value.Of(e.Access == domain.PersonOnly)), value.Field("inputs", value.Strings(e.InputNames()))))
 		}
@@ -85,8 +112,5 @@ func (d *design) answer(tool string, args *value.Value, subject *version) (*valu
 }
 
 func (v *version) outline() *value.Value {
-	if v == nil {
-		return nil
-	}
-	return value.Obj(value.Field("path", value.Str(v.Contract.File.Path)), value.Field("tools", value.Strings(v.Contract.Names())))
+	return fields("path", v.Contract.File.Path).With("tools", value.Strings(v.Contract.Names()))
 }

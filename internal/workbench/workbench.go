@@ -1,37 +1,39 @@
 // Package workbench serves a page on loopback, for designing a contract and for
 // live evals with a browser's agent. It is in one mode at a time, and only the
-// person switches.
+// person switches. The page is drawn here; its scripts send commands and make forms.
 package workbench
 
 import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
 	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/live"
 	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/load"
 	"toolpact/internal/spec/runs"
 	"toolpact/internal/target"
-	"toolpact/lint"
 )
 
 // Options says what to show and where to record.
 type Options struct {
 	Loader load.Loader
 	Spec   load.Spec
-	// Lint reads the linter's settings, which are watched like the other files.
-	Lint func(source.Store) (lint.Config, error)
+	// Settings reads what the project says of the suite, which is watched like the other files.
+	Settings func(source.Store) (*config.Suite, error)
 	// Against is another version of the contract, or "".
 	Against string
 	// Case, if set, starts a live eval at once.
 	Case string
-	// Save records a run. If it is nil, runs are not kept.
+	// Save records a run in the file Out. If it is nil, runs are not kept.
 	Save func(runs.Run) error
+	Out  string
 	// Draft, if set, is given the run under way after each of its steps.
 	Draft func(runs.Run)
 	Agent string
@@ -42,24 +44,32 @@ type Options struct {
 // Workbench is the state behind the page.
 type Workbench struct {
 	opts Options
-	// token proves that a request comes from the person. It travels in the
-	// fragment of the URL that the terminal shows, and in no response.
-	token string
+	pass pass
 
-	mutex  sync.Mutex
-	files  watched
-	design *design
-	trial  *trial // nil in design mode
-	// epoch counts the changes of mode, so that a late call cannot land in the next run.
-	epoch   int
+	mutex sync.Mutex
+	files *watched
+	// design is of the files as they are, and against names the version that it is compared with.
+	design  *design
+	against otherName
+	edits   edits
+	trial   *trial // nil in design mode
+	// left says what became of the run that the person last left.
+	left string
+	// farewell is set once the server is stopping.
+	farewell string
+
+	// epoch is new at each change of mode, so that a late call cannot land in the next run.
+	epoch string
+	// turn counts the person's commands, so that one that is sent twice is taken once.
+	turn    int
 	version int
 	changed chan struct{} // closed, and replaced, at each new version
 }
 
 // New loads the files. Once it is serving, their problems show on the page instead.
 func New(opts Options) (*Workbench, error) {
-	w := &Workbench{opts: opts, token: rand.Text(), changed: make(chan struct{})}
-	if w.files, w.design = w.load(); w.design.open == nil {
+	w := &Workbench{opts: opts, epoch: rand.Text(), against: otherName{name: opts.Against, mayBeLive: true}, changed: make(chan struct{})}
+	if w.reload(); w.design.open == nil {
 		return nil, w.design.err
 	} else if opts.Case == "" {
 		return w, nil
@@ -67,10 +77,17 @@ func New(opts Options) (*Workbench, error) {
 	return w, w.switchTo(opts.Case)
 }
 
-func (w *Workbench) load() (watched, *design) {
-	files, loader := watched{w.opts.Loader.Store, map[string]string{}}, w.opts.Loader
-	loader.Store = files
-	return files, loadDesign(loader, w.opts)
+func (w *Workbench) reload() {
+	w.files = &watched{Store: w.opts.Loader.Store, stamps: map[string]string{}}
+	w.design = loadDesign(w.files, w.opts, w.against)
+}
+
+// catchUp reloads the files if any has changed.
+func (w *Workbench) catchUp() {
+	if w.files.changed() {
+		w.reload()
+		w.publish()
+	}
 }
 
 func (w *Workbench) publish() {
@@ -85,20 +102,19 @@ func (w *Workbench) watch(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
-		if w.files.changed() { // only this goroutine touches files
-			files, design := w.load()
-			w.mutex.Lock()
-			w.files, w.design = files, design
-			w.publish()
-			w.mutex.Unlock()
+		w.mutex.Lock()
+		if w.trial == nil { // a run keeps the suite that it began with
+			w.catchUp()
 		}
+		w.mutex.Unlock()
 	}
 }
 
 // switchTo starts a live eval of a case, or, for no case, returns to design.
 func (w *Workbench) switchTo(caseID string) error {
+	wasRunning := w.running()
 	var next *trial
-	if caseID != "" {
+	if w.catchUp(); caseID != "" {
 		var err error
 		if next, err = w.newTrial(caseID); err != nil {
 			return err
@@ -107,78 +123,60 @@ func (w *Workbench) switchTo(caseID string) error {
 	if err := w.finish(runs.Interrupted); err != nil {
 		return err
 	}
-	w.trial, w.epoch = next, w.epoch+1
+	if w.left = ""; wasRunning {
+		w.left = w.trial.kept
+	}
+	w.trial, w.epoch = next, rand.Text()
+	w.catchUp() // the runs file may have grown
 	return nil
-}
-
-func (w *Workbench) newTrial(caseID string) (*trial, error) {
-	if w.design.open == nil {
-		return nil, w.design.err
-	}
-	c, err := w.design.open.Case(caseID)
-	if err != nil {
-		return nil, err
-	} else if c.Err != nil {
-		return nil, c.Err
-	}
-	next := &trial{suite: w.design.open.Suite}
-	site, err := w.opts.Site(next.suite)
-	if err == nil && site != nil {
-		err = w.finish(runs.Interrupted) // while the site still stands as that run left it
-	}
-	if err != nil {
-		return nil, err
-	}
-	if next.Session, err = live.Start(unhurried, next.suite, c, site); err != nil {
-		return nil, err
-	}
-	// Nobody sees the site's page, so the case's own entries play the person there.
-	next.Draft, next.Unattended = w.opts.Draft, site != nil
-	next.Credit(runs.Agent, w.opts.Agent)
-	return next, nil
-}
-
-// finish records the run at hand. One that is left before any step was never a run.
-func (w *Workbench) finish(end runs.End) error {
-	if w.trial == nil || w.trial.finished {
-		return nil
-	}
-	if w.trial.Unattended && end == runs.Done {
-		w.trial.LastWord(unhurried)
-	}
-	run, lookErr := w.trial.Finish(unhurried, end, "")
-	if w.opts.Save != nil && (end == runs.Done || run.Steps != nil) {
-		if err := w.opts.Save(run); err != nil {
-			return err
-		}
-	}
-	w.trial.finished = true
-	return lookErr
 }
 
 var errNoRun = errors.New("no run is under way")
 
 func (w *Workbench) running() bool { return w.trial != nil && !w.trial.finished }
 
-// snapshot is all that the page shows. It holds one mode's data, never both.
-type snapshot struct {
-	Version int            `json:"version"`
-	Epoch   int            `json:"epoch"`
-	Saving  bool           `json:"saving"`
-	Tools   []*value.Value `json:"tools"`
-	Design  *value.Value   `json:"design,omitzero"`
-	Live    *trialView     `json:"live,omitzero"`
+// stop records any run under way, and says what is kept and what is not.
+func (w *Workbench) stop() (kept string, err error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	var sentences []string
+	if w.running() {
+		err = w.finish(runs.Interrupted)
+		sentences = append(sentences, w.trial.kept)
+	}
+	if err != nil {
+		sentences = append(sentences, "The terminal says what went wrong.")
+	}
+	if staged := len(w.edits.staged); staged > 0 {
+		sentences = append(sentences, "Not kept: "+text.Count(staged, "staged edit")+".")
+	}
+	kept = strings.TrimSpace(strings.Join(sentences, " "))
+	w.farewell = strings.TrimSpace("toolpact serve has stopped. " + kept)
+	w.publish()
+	return kept, err
 }
 
-func (w *Workbench) snapshot() snapshot {
-	s := snapshot{Version: w.version, Epoch: w.epoch, Saving: w.opts.Save != nil}
-	if w.trial == nil {
-		s.Tools, s.Design = ownTools().Contract.Declarations().Items(), w.design.view
-		return s
+// ifLost is what the page says if the server goes without a word.
+func (w *Workbench) ifLost() string {
+	const lost = "toolpact serve does not answer. "
+	switch {
+	case w.farewell != "":
+		return w.farewell
+	case !w.running():
+		return lost + "All that you saved is kept; staged edits are not."
+	case w.opts.Save == nil:
+		return lost + "This run is not kept, as it had no --out."
 	}
-	s.Live = new(w.trial.describe())
-	if w.running() {
-		s.Tools, _ = w.trial.Tools(unhurried) // a site that has failed offers none
+	return lost + "Each step so far is kept beside " + w.opts.Out + ", as an interrupted run."
+}
+
+// tools returns those that the page offers an agent now.
+func (w *Workbench) tools() []*value.Value {
+	if w.farewell != "" || w.trial != nil && w.trial.finished {
+		return nil
+	} else if w.trial == nil {
+		return ownTools().Contract.Declarations().Items()
 	}
-	return s
+	tools, _ := w.trial.Tools(unhurried) // a site that has failed offers none
+	return tools
 }

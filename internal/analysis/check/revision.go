@@ -20,6 +20,8 @@ type revision struct {
 	store *gitrev.Store
 	then  *config.Project
 	now   source.Store
+	// keep is how many runs a comparison keeps to show.
+	keep int
 	// was holds what each of today's suites is compared with, if anything.
 	was map[*config.Suite]*config.Suite
 	// loadedAs holds that suite once it has been loaded.
@@ -36,7 +38,7 @@ func baseAt(c *config.Project, opts Options) (*revision, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &revision{name: opts.Against, store: store, now: opts.Loader.Store, was: map[*config.Suite]*config.Suite{}}
+	r := &revision{name: opts.Against, store: store, now: opts.Loader.Store, keep: opts.Detail.Runs, was: map[*config.Suite]*config.Suite{}}
 	if r.then, err = r.settings(c); err != nil {
 		return nil, r.wrap(err)
 	}

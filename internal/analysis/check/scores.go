@@ -34,7 +34,7 @@ func (c *comparison) scores(ctx context.Context) error {
 		Old:  compare.Side{Suite: c.oldSuite, Store: e.oldStore, Lint: oldCounts},
 		New:  compare.Side{Suite: c.loaded, Store: c.now, Lint: c.report.Lint.Counts},
 		Diff: c.report.Diff, Accepted: c.breaks(c.today),
-		Shared: e.oldRuns, SharedStore: e.oldStore, Replays: c.replayer(e).pick,
+		Shared: e.oldRuns, SharedStore: e.oldStore, Replays: c.replayer(e).pick, Keep: c.keep,
 	}
 	if e.oldRuns != nil && c.today.Runs != nil && !maps.Equal(e.then, e.today) {
 		in.Old.Runs, in.New.Runs = e.oldRuns, c.today.Runs
@@ -81,8 +81,5 @@ func (p *replayer) pick(run *runs.Run, was, is *suite.Result) (_ *suite.Result, 
 			return nil, err
 		}
 	}
-	if p.met.Excuse(is, run) {
-		return nil, nil
-	}
-	return is, nil
+	return p.met.Unexcused(run, was, is)
 }

@@ -5,9 +5,8 @@ package compare
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
+	"toolpact/domain"
 	"toolpact/grade"
 	"toolpact/internal/analysis/diff"
 	"toolpact/internal/analysis/eval"
@@ -47,6 +46,8 @@ type Input struct {
 	Replays func(run *runs.Run, was, is *suite.Result) (*suite.Result, error)
 	// Accepted are the intended breaks, which the new side's stale runs may meet.
 	Accepted eval.Breaks
+	// Keep is how many runs of each kind stay in memory, to be shown.
+	Keep int
 	// Progress, if set, is called after each run.
 	Progress func()
 }
@@ -65,7 +66,11 @@ type Report struct {
 	OldLint      lint.Counts  `json:"oldLint"`
 	NewLint      lint.Counts  `json:"newLint"`
 	Diff         diff.Summary `json:"diff"`
+	Causes       []*Cause     `json:"causes"`
 	Evidence     []*Evidence  `json:"evidence"`
+
+	OldDomain domain.Domain `json:"-"`
+	NewDomain domain.Domain `json:"-"`
 }
 
 // Method is how some evidence was got.
@@ -91,6 +96,8 @@ type Evidence struct {
 	Shift *grade.Shift `json:"shift,omitzero"`
 	// Cases come largest drop first.
 	Cases []*Case `json:"cases"`
+	// Pairs are the runs that were kept, those that moved first.
+	Pairs []Pair `json:"-"`
 }
 
 // Overall sums up one side.
@@ -108,7 +115,7 @@ type Case struct {
 	Broke    int         `json:"broke"`
 	// Failure is what goes wrong under the new version, for a case that dropped.
 	Failure string `json:"failure,omitempty"`
-	// Causes are the contract's changes to the tools that the case uses.
+	// Causes are the contract's changes that may be why.
 	Causes []string `json:"causes"`
 }
 
@@ -148,6 +155,8 @@ func Run(ctx context.Context, in Input) (*Report, error) {
 			return nil, err
 		}
 	}
+	c.OldDomain, c.NewDomain = in.Old.Suite.Domain, in.New.Suite.Domain
+	c.groupCauses()
 	c.judge()
 	return c.Report, nil
 }
@@ -159,25 +168,4 @@ func onlyIn(a, b *suite.Suite) (ids []string) {
 		}
 	}
 	return ids
-}
-
-// causes returns the changes to the tools that a case uses. For exact evidence, wording cannot be one.
-func (c *comparison) causes(id string, method Method) (causes []string) {
-	for i := range c.Input.Diff.Changes {
-		change := &c.Input.Diff.Changes[i]
-		exact := change.Level == diff.Breaking || change.Level == diff.Unknown || change.Kind == "ui-removed" || c.New.Suite.Domain == nil && change.Kind == "hint-changed"
-		if c.uses(id, change) && (exact || method == Recordings && change.Wording) {
-			causes = append(causes, fmt.Sprintf("%s: %s", change.Tool, change.Message))
-		}
-	}
-	return causes
-}
-
-func (c *comparison) uses(id string, change *diff.Change) bool {
-	written, _ := c.New.Suite.Case(id)
-	names := func(call *grade.Call) bool {
-		return call.Tool == change.Tool || call.Tool != "" && call.Tool == change.NewTool || call.Effect == change.Effect
-	}
-	return c.tools[id][change.Tool] || c.tools[id][change.NewTool] || slices.ContainsFunc(written.Expect.Forbid, names) ||
-		slices.ContainsFunc(written.Expect.Calls.Leaves, func(leaf grade.Leaf) bool { return names(leaf.Call) })
 }

@@ -20,12 +20,17 @@ type sheet struct {
 	Evidence
 	old, new *eval.Tally
 	broke    map[string]int
-	// firstBreak holds, for each case, what went wrong in the first run that broke.
-	firstBreak map[string]string
+	// departures holds, for each case, where the first run that broke went otherwise, or else the first that scores less.
+	departures map[string]*departure
+	kept       pairs
 }
 
 func (c *comparison) newSheet(method Method, source runs.Source) *sheet {
-	return &sheet{c, Evidence{Method: method, Source: source}, eval.NewTally(source, c.Input.Old.Suite), eval.NewTally(source, c.Input.New.Suite), map[string]int{}, map[string]string{}}
+	return &sheet{
+		comparison: c, Evidence: Evidence{Method: method, Source: source},
+		old: eval.NewTally(source, c.Input.Old.Suite), new: eval.NewTally(source, c.Input.New.Suite),
+		broke: map[string]int{}, departures: map[string]*departure{}, kept: pairs{most: c.Keep, models: map[string]*suite.Result{}},
+	}
 }
 
 func (s *sheet) add(tally *eval.Tally, r *suite.Result) {
@@ -50,20 +55,36 @@ func (s *sheet) add(tally *eval.Tally, r *suite.Result) {
 }
 
 // both is one run graded under each version.
-type both struct{ old, new *suite.Result }
+type both struct {
+	old, new *suite.Result
+	// departure is set if it does worse. It is found at once, as the run's values do not last.
+	departure *departure
+}
+
+func bothOf(was, is *suite.Result) both {
+	b := both{old: was, new: is}
+	if was.Passed && !is.Passed || was.Score != nil && is.Score != nil && *is.Score < *was.Score {
+		b.departure = departureOf(was, is)
+	}
+	return b
+}
 
 func (s *sheet) addBoth(b both) {
 	// The same calls under both versions are evidence, whichever prompt they answered.
 	b.old.LeftOut, b.new.LeftOut = "", ""
 	s.add(s.old, b.old)
 	s.add(s.new, b.new)
-	if b.old.Passed && !b.new.Passed {
+	id, hasBroken := b.new.Case, b.old.Passed && !b.new.Passed
+	if hasBroken {
 		s.Broke++
-		s.broke[b.new.Case]++
-		s.firstBreak[b.new.Case] = cmp.Or(s.firstBreak[b.new.Case], b.new.FirstFailure())
+		s.broke[id]++
 	} else if b.new.Passed && !b.old.Passed {
 		s.Mended++
 	}
+	if hasBroken && s.broke[id] == 1 || s.departures[id] == nil {
+		s.departures[id] = b.departure
+	}
+	s.kept.addReplay(Pair{b.old, b.new})
 }
 
 // file adds the sheet to the report, unless no case has runs on both sides.
@@ -88,9 +109,10 @@ func (s *sheet) file() {
 		}
 		c := &Case{ID: now.ID, MustPass: now.MustPass, Old: was.Totals, New: now.Totals, Broke: s.broke[now.ID]}
 		if c.Dropped() {
-			c.Causes, c.Failure = s.causes(c.ID, s.Method), s.firstBreak[c.ID]
-			if c.Failure == "" && now.Failures != nil {
-				c.Failure = now.Failures[0].Message
+			at := s.departures[c.ID]
+			c.Causes, c.Failure = s.causes(c.ID, s.Method, at), newFailure(was, now)
+			if at != nil {
+				c.Failure = cmp.Or(at.failure, c.Failure)
 			}
 		}
 		s.Cases, paired = append(s.Cases, c), append(paired, grade.Paired{Old: was.Trials, New: now.Trials})
@@ -107,6 +129,7 @@ func (s *sheet) file() {
 		}
 	}
 	if s.Cases != nil {
+		s.Pairs = s.kept.all()
 		s.Report.Evidence = append(s.Report.Evidence, &s.Evidence)
 	}
 }
@@ -125,13 +148,13 @@ func (c *comparison) scripts(context.Context) error {
 		switch {
 		case was.Unplayed != "" || is.Unplayed != "":
 		case was.Passed || is.Passed:
-			s.addBoth(both{was, is})
+			s.addBoth(bothOf(was, is))
 		case c.Shared != nil || c.New.Runs != nil:
 			// There are runs to go by, and such cases need no script.
 		case oldErr != nil && newErr != nil:
 			neither = append(neither, newErr)
 		default:
-			s.addBoth(both{was, is})
+			s.addBoth(bothOf(was, is))
 		}
 	}
 	s.file()
@@ -145,7 +168,7 @@ func (c *comparison) sheets(method Method) map[runs.Source]*sheet {
 // replay plays the same runs under both versions.
 func (c *comparison) replay(ctx context.Context) error {
 	sheets := c.sheets(Replay)
-	err := runs.Each(ctx, runs.Files{Store: c.SharedStore, Paths: c.Shared}, func(run *runs.Run) (b both, err error) {
+	err := runs.Each(ctx, runs.Files{Store: c.SharedStore, Paths: c.Shared, KeepValues: c.Keep > 0}, func(run *runs.Run) (b both, err error) {
 		// A case of only one version is listed as added or removed.
 		if c.Old.Suite.Has(run.Case) != c.New.Suite.Has(run.Case) {
 			return b, nil
@@ -155,6 +178,9 @@ func (c *comparison) replay(ctx context.Context) error {
 		}
 		if err == nil && c.Replays != nil {
 			b.new, err = c.Replays(run, b.old, b.new)
+		}
+		if err == nil && b.new != nil {
+			b = bothOf(b.old, b.new)
 		}
 		return b, err
 	}, func(b both) {
@@ -170,11 +196,15 @@ func (c *comparison) replay(ctx context.Context) error {
 // recordings grades each side's own runs under its own contract.
 func (c *comparison) recordings(ctx context.Context) error {
 	sheets := c.sheets(Recordings)
-	oldErr := runs.Each(ctx, runs.Files{Store: c.Old.Store, Paths: c.Old.Runs}, c.Old.Suite.Grade, func(r *suite.Result) { sheets[r.Source].add(sheets[r.Source].old, r) })
+	oldErr := runs.Each(ctx, runs.Files{Store: c.Old.Store, Paths: c.Old.Runs, KeepValues: c.Keep > 0}, c.Old.Suite.Grade, func(r *suite.Result) {
+		sheets[r.Source].add(sheets[r.Source].old, r)
+		sheets[r.Source].kept.addOld(r)
+	})
 	gradeNew := func(run *runs.Run) (*suite.Result, error) { return c.Accepted.Grade(c.New.Suite, run) }
 	c.recorded = map[string]bool{}
-	newErr := runs.Each(ctx, runs.Files{Store: c.New.Store, Paths: c.New.Runs}, gradeNew, func(r *suite.Result) {
+	newErr := runs.Each(ctx, runs.Files{Store: c.New.Store, Paths: c.New.Runs, KeepValues: c.Keep > 0}, gradeNew, func(r *suite.Result) {
 		sheets[r.Source].add(sheets[r.Source].new, r)
+		sheets[r.Source].kept.recorded.Add(r, c.Keep)
 		c.recorded[r.Case] = c.recorded[r.Case] || r.Counts()
 	})
 	sheets[runs.Script].file()

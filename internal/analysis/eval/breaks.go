@@ -67,3 +67,11 @@ func (b Breaks) Grade(s *suite.Suite, run *runs.Run) (*suite.Result, error) {
 	}
 	return r, err
 }
+
+// Unexcused returns a run's result under the new version, or nil if it fails only where it meets a break.
+func (b Breaks) Unexcused(run *runs.Run, _, is *suite.Result) (*suite.Result, error) {
+	if b.Excuse(is, run) {
+		return nil, nil
+	}
+	return is, nil
+}

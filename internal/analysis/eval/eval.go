@@ -38,16 +38,6 @@ type Options struct {
 	Progress func()
 }
 
-// Detail is how much of each run a report keeps.
-type Detail int
-
-// The levels of detail. Only AllInMemory grows with the number of runs.
-const (
-	SummaryOnly Detail = iota
-	AllAsJSON
-	AllInMemory
-)
-
 // Report is the outcome of grading a suite's runs.
 type Report struct {
 	Passed bool `json:"passed"`
@@ -58,8 +48,8 @@ type Report struct {
 	Sources []*Summary `json:"sources"`
 	Runs    *Spool     `json:"runs"`
 
-	Results  []*suite.Result `json:"-"`
-	Narrator domain.Narrator `json:"-"`
+	Kept   Kept          `json:"-"`
+	Domain domain.Domain `json:"-"`
 }
 
 // Close releases the report's temporary file.
@@ -76,11 +66,10 @@ type graded struct {
 
 // Run grades the scripts and the runs files.
 func Run(ctx context.Context, s *suite.Suite, opts Options) (*Report, error) {
-	report := &Report{Runs: &Spool{}}
-	report.Narrator, _ = s.Domain.(domain.Narrator)
+	report := &Report{Runs: &Spool{}, Domain: s.Domain}
 	tallies := map[runs.Source]*Tally{runs.Agent: NewTally(runs.Agent, s), runs.Script: NewTally(runs.Script, s)}
 	finish := func(r *suite.Result, err error) (graded, error) {
-		if err != nil || opts.Detail != AllAsJSON {
+		if err != nil || !opts.Detail.JSON {
 			return graded{Result: r}, err
 		}
 		line, err := encode(r)
@@ -92,9 +81,7 @@ func Run(ctx context.Context, s *suite.Suite, opts Options) (*Report, error) {
 		}
 		tallies[g.Source].Add(g.Result)
 		report.Runs.add(g.json)
-		if opts.Detail == AllInMemory {
-			report.Results = append(report.Results, g.Result)
-		}
+		report.Kept.Add(g.Result, opts.Detail.Runs)
 		if opts.Progress != nil {
 			opts.Progress()
 		}
@@ -122,7 +109,7 @@ func Run(ctx context.Context, s *suite.Suite, opts Options) (*Report, error) {
 		return finish(opts.Accepted.Grade(s, run))
 	}
 	recorded := coverage{}
-	files := runs.Files{Store: opts.Store, Paths: opts.Runs, KeepValues: opts.Detail == AllInMemory}
+	files := runs.Files{Store: opts.Store, Paths: opts.Runs, KeepValues: opts.Detail.Runs > 0}
 	problems = append(problems, runs.Each(ctx, files, gradeRun, func(g graded) {
 		recorded.add(g.Result)
 		collect(g)

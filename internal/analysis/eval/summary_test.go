@@ -12,7 +12,7 @@ func TestWhatAReportCounts(t *testing.T) {
 	files := suitetest.Files{"runs": suitetest.Line("id: a, steps: [{tool: look, result: {count: 0}}], digests: {tools: old}") +
 		suitetest.Line("id: b, steps: [{tool: look, result: {count: 1}}]") + suitetest.Line("id: f, steps: [{tool: crash}]") +
 		suitetest.Line("id: e") + suitetest.Line("id: g") + suitetest.Line("case: d")}
-	r, err := Run(t.Context(), s, Options{Store: files, Runs: []string{"runs"}, Detail: AllAsJSON})
+	r, err := Run(t.Context(), s, Options{Store: files, Runs: []string{"runs"}, Detail: Detail{JSON: true}})
 	if err != nil {
 		t.Fatal(err)
 	}

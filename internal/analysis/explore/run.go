@@ -71,6 +71,9 @@ func (x *Explorer) Play(s Scenario) *Run {
 	return r
 }
 
+// Photograph returns a JPEG of the page as the latest run has left it, or nil.
+func (x *Explorer) Photograph() []byte { return target.Photograph(x.ctx, x.visit, nil) }
+
 // Behave sets the manner of the run's next steps.
 func (r *Run) Behave(manner target.Manner) {
 	if r.x.Page != nil {

@@ -31,6 +31,8 @@ type Finding struct {
 	// Script and Expect, if set, spell the finding as a case: the steps with ids passed on, and what a mended site would do.
 	Script []*value.Value `json:"-"`
 	Expect *value.Value   `json:"-"`
+	// Picture is a JPEG of the page after the steps, if one was taken.
+	Picture []byte `json:"-"`
 }
 
 // Known identifies the finding from run to run.

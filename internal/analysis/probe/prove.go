@@ -90,6 +90,7 @@ func plainest(t *explore.Tool, s explore.Scenario, holds func(explore.Scenario) 
 func (p *prober) spell(f *finding.Finding, s explore.Scenario) {
 	first := p.Play(s).Scenario
 	second := p.Play(first).Scenario
+	f.Picture = p.Photograph()
 	script, _ := first.Spell(func(step int, path value.Path) bool {
 		return !value.Equal(first.Steps[step].Args.At(path...), second.Steps[step].Args.At(path...))
 	})

@@ -53,10 +53,27 @@ type played struct {
 	snapfile.Scenario
 	halt     string
 	haltKind Kind
+	secrets  secret.Set
 }
 
 // play takes a scenario's steps, or for a case those of its script. The error says that the site could not be asked.
-func (p *Player) play(ctx context.Context, s *snapfile.Scenario, when timing) (_ *played, err error) {
+func (p *Player) play(ctx context.Context, s *snapfile.Scenario, when timing) (*played, error) {
+	return p.playTo(ctx, s, when, len(s.Steps))
+}
+
+// photograph returns a JPEG of the page after some of a scenario's steps, or nil.
+func (p *Player) photograph(ctx context.Context, s *snapfile.Scenario, steps int) []byte {
+	if !p.Site.Pictures {
+		return nil
+	}
+	got, err := p.playTo(ctx, s, timing{}, steps)
+	if err != nil {
+		return nil // a report can do without
+	}
+	return target.Photograph(ctx, p.Visit, got.secrets)
+}
+
+func (p *Player) playTo(ctx context.Context, s *snapfile.Scenario, when timing, steps int) (_ *played, err error) {
 	planned := s.Steps
 	if s.Case != "" {
 		planned, when.argDays = p.script(s.Case).Steps, 0
@@ -80,7 +97,7 @@ func (p *Player) play(ctx context.Context, s *snapfile.Scenario, when timing) (_
 	for _, step := range planned {
 		g.steps = append(g.steps, step.Step)
 	}
-	for i := range planned {
+	for i := range min(len(planned), steps) {
 		if s.Case == "" && !g.may(ctx, planned[i].Step) {
 			result.haltKind = NotAllowed
 			result.halt = "the step was not taken, as site.calls for this address is " + string(p.Site.AllowedCalls()) +
@@ -194,7 +211,7 @@ func (g *playing) finish(result *played) {
 		result.Steps[i].Said = saidIn(&g.session.Ledger[i].Step)
 		g.tidier.secrets = slices.Concat(g.tidier.secrets, secretsIn(result.Steps[i].Said))
 	}
-	result.Page.Route = g.tidier.text(result.Page.Route)
+	result.Page.Route, result.secrets = g.tidier.text(result.Page.Route), g.tidier.secrets
 	for i := range result.Steps {
 		step := &result.Steps[i]
 		step.Said, step.Page.Route = g.tidier.tidy(step.Said), g.tidier.text(step.Page.Route)

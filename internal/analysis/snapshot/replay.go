@@ -46,7 +46,11 @@ type Difference struct {
 	// Held is the step's place in the snapshot. Location is that too, or else the tool's in the project's source.
 	Held source.Location `json:"held"`
 	source.Location
+	// Picture is a JPEG of the page after the steps, if one was taken.
+	Picture []byte `json:"-"`
 
+	scenario        *snapfile.Scenario
+	step            int
 	subject         string
 	isOfInvalidCall bool
 }
@@ -58,6 +62,9 @@ func (d *Difference) isPlainerThan(other *Difference) bool {
 	}
 	return len(d.Steps) < len(other.Steps)
 }
+
+// mostPictures bounds the plays that are only for a screenshot.
+const mostPictures = 12
 
 // Replay holds the site to a snapshot.
 func (p *Player) Replay(ctx context.Context, file *snapfile.File, tools *contract.Contract) (*Report, error) {
@@ -86,7 +93,11 @@ func (p *Player) Replay(ctx context.Context, file *snapfile.File, tools *contrac
 		}
 	}
 	for i := range r.Differences {
-		r.Differences[i].Held = r.Differences[i].Location
+		d := &r.Differences[i]
+		d.Held = d.Location
+		if d.scenario != nil && i < mostPictures {
+			d.Picture = p.photograph(ctx, d.scenario, d.step+1)
+		}
 	}
 	r.Passed = r.Differences == nil
 	return r, nil
@@ -161,7 +172,7 @@ func (r *Report) add(s *snapfile.Scenario, v verdict, tools *contract.Contract) 
 		}
 		d := Difference{
 			Kind: c.kind, Scenario: s.Name(), Path: generalised(inResult(c.path)), Message: c.message(), Old: c.old, New: c.new,
-			Route: s.URL, Location: s.Location, subject: c.subject,
+			Route: s.URL, Location: s.Location, subject: c.subject, scenario: s, step: c.step,
 		}
 		if c.step >= 0 {
 			d.isOfInvalidCall = s.Steps[c.step].Invalid

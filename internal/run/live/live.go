@@ -15,7 +15,6 @@ import (
 	"toolpact/grade"
 	"toolpact/internal/data/solve"
 	"toolpact/internal/data/value"
-	"toolpact/internal/run/executor"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/runs"
@@ -34,7 +33,7 @@ type Session struct {
 
 	mutex   sync.Mutex
 	suite   *suite.Suite
-	steps   *executor.Session
+	steps   suite.Begun
 	secrets *suite.Concealer
 	run     runs.Run
 	person  person
@@ -56,7 +55,7 @@ func Start(ctx context.Context, s *suite.Suite, c *suite.Case, site target.Targe
 	}
 	now := time.Now().UTC()
 	return &Session{
-		Case: c, suite: s, steps: steps, secrets: c.Concealer(steps), person: person{waiting: slices.Clone(c.Person)},
+		Case: c, suite: s, steps: steps, secrets: c.Concealer(steps.Session), person: person{waiting: slices.Clone(c.Person)},
 		run: runs.Run{
 			ID: now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6]), Case: c.ID, Source: runs.Agent,
 			RecordedAt: now.Format(time.RFC3339), Digests: c.Digests(),
@@ -122,6 +121,27 @@ func (s *Session) Act(ctx context.Context, action string, args *value.Value) (ru
 	return step, err
 }
 
+// Progress returns how many of the script's steps the run has taken, and how many there are.
+func (s *Session) Progress() (done, total int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.steps.Progress()
+}
+
+// PlayNext takes the script's next step, whoever's it is, and reports whether it ended as the script says.
+func (s *Session) PlayNext(ctx context.Context) (asWritten bool, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	next, dialogs, err := s.steps.Next(ctx)
+	if err != nil {
+		return false, err
+	}
+	s.Unattended = false // or the person would do everything twice
+	step, err := s.take(ctx, next.Bare(), dialogs)
+	s.draft()
+	return step.Code() == next.Code(), err
+}
+
 func (s *Session) take(ctx context.Context, step runs.Step, dialogs []runs.Step) (runs.Step, error) {
 	started := time.Now()
 	_, err := s.steps.Take(ctx, step, dialogs...)
@@ -154,7 +174,7 @@ func (s *Session) Finish(ctx context.Context, end runs.End, reply string) (run r
 	run = s.soFar()
 	run.End, run.Reply = end, s.secrets.Text(reply)
 	if s.steps.Target().Senses().Live && !end.Incomplete() {
-		err = s.Case.Witness(ctx, s.steps, &run)
+		err = s.Case.Witness(ctx, s.steps.Session, &run)
 	}
 	if err = errors.Join(err, s.person.fault); err != nil {
 		run.End = runs.Interrupted
@@ -196,5 +216,5 @@ func (s *Session) Result(ctx context.Context) (*suite.Result, error) {
 	defer s.mutex.Unlock()
 	s.steps.Impatient = true // the agent may yet do what is expected
 	defer func() { s.steps.Impatient = false }()
-	return s.Case.Judge(ctx, &s.run, s.steps)
+	return s.Case.Judge(ctx, &s.run, s.steps.Session)
 }

@@ -55,7 +55,7 @@ func (c *Case) Judge(ctx context.Context, run *runs.Run, session *executor.Sessi
 		return nil, c.File.Problem(c.Node.Pos(), "%s: %v", c.ID, err)
 	}
 	r := &Result{
-		ID: run.ID, Case: c.ID, Source: run.Source, Agent: run.Agent, Reply: run.Reply, End: run.End, Stale: c.isStale(run),
+		ID: run.ID, Case: c.ID, Source: run.Source, Agent: run.Agent, Prompt: c.Prompt, Reply: run.Reply, End: run.End, Stale: c.isStale(run),
 		Score: &g.Score, Dimensions: g.Marks, Steps: session.Ledger, Final: end.World, Forbidden: g.Forbidden, Skipped: end.skipped,
 	}
 	r.Undated = run.Digests.Prompt == "" || run.Digests.Tools == ""

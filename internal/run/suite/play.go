@@ -23,6 +23,14 @@ type player struct {
 	c *Case
 	// results holds nil for a form that is yet to be submitted.
 	results map[string]*value.Value
+	// picture is of the first step that did not go as written.
+	picture Picture
+}
+
+func (p *player) photograph(ctx context.Context, step int) {
+	if p.picture.JPEG == nil && p.Target().Senses().Page {
+		p.picture = Picture{step, target.Photograph(ctx, p.Target(), p.c.Concealer(p.Session).Set)}
+	}
 }
 
 // errUnresolved marks a $from that leads nowhere.
@@ -39,18 +47,25 @@ func (p *player) play(ctx context.Context, plan []planned) error {
 		if step.Args, err = p.argsOf(ctx, step); err != nil {
 			return fmt.Errorf("step %d, %s, %w", i+1, step.Name(), err)
 		}
-		if _, err := p.Take(ctx, step.Step, runs.DialogsAfter(steps, i)...); err != nil {
+		if e, err := p.Take(ctx, step.Step, runs.DialogsAfter(steps, i)...); err != nil {
 			return err
+		} else if e.Code() != steps[i].Code() {
+			p.photograph(ctx, e.Number)
 		}
 		for j := range i + 1 { // a form's result comes with a later step
-			if name := plan[j].as; name != "" && p.Ledger[j].Pending {
-				p.results[name] = nil
-			} else if name != "" {
-				p.results[name] = p.Ledger[j].Answer()
-			}
+			p.name(plan[j].as, &p.Ledger[j])
 		}
 	}
 	return nil
+}
+
+// name keeps a step's result, if it has a name.
+func (p *player) name(as string, e *runs.Entry) {
+	if as != "" && e.Pending {
+		p.results[as] = nil
+	} else if as != "" {
+		p.results[as] = e.Answer()
+	}
 }
 
 func (p *player) argsOf(ctx context.Context, step planned) (args *value.Value, err error) {
@@ -83,7 +98,7 @@ func (c *Case) begin(ctx context.Context, on target.Target) (*player, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &player{session, c, map[string]*value.Value{}}
+	p := &player{Session: session, c: c, results: map[string]*value.Value{}}
 	if !on.Senses().Live {
 		maps.Copy(p.results, c.setupResults)
 		return p, nil
@@ -108,16 +123,8 @@ func (p *player) setUp(ctx context.Context) error {
 		return fmt.Errorf("%w %s", errSetup, p.c.secrets.Text(p.c.stumbled(e, stepsOf(setup))))
 	}
 	p.Forget()
+	p.picture = Picture{}
 	return nil
-}
-
-// Begin starts a run of the case on a target, for an agent to carry on.
-func (c *Case) Begin(ctx context.Context, on target.Target) (*executor.Session, error) {
-	p, err := c.begin(ctx, on)
-	if err != nil {
-		return nil, c.located(err)
-	}
-	return p.Session, nil
 }
 
 // located gives an error the case's place, unless it has one.
@@ -204,6 +211,10 @@ func (c *Case) PlayOn(ctx context.Context, on target.Target) (*Result, error) {
 		r.Passed, r.Problem = false, "the script "+c.stumbled(e, script)
 	} else if playErr != nil {
 		r.Passed, r.Problem = false, c.secrets.Text(playErr.Error())
+	}
+	if !r.Passed {
+		p.photograph(ctx, 0)
+		r.Picture = p.picture
 	}
 	return r, nil
 }

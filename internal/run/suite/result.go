@@ -35,11 +35,19 @@ type Result struct {
 	Steps      Ledger                        `json:"steps"`
 	Reply      string                        `json:"reply,omitempty"`
 
-	Final domain.World `json:"-"`
+	Prompt  string       `json:"-"`
+	Final   domain.World `json:"-"`
+	Picture Picture      `json:"-"`
 	// Undated runs lack the digests that would show whether they are stale.
 	Undated bool `json:"-"`
 	// Forbidden is whether the agent tried a forbidden call.
 	Forbidden bool `json:"-"`
+}
+
+// Picture is the page where a run failed: after a step, or for step 0 at the end.
+type Picture struct {
+	Step int
+	JPEG []byte
 }
 
 // The reasons to leave a run out.
@@ -58,13 +66,15 @@ func (r *Result) Counts() bool { return r.LeftOut == "" && !r.Unfinished() }
 // Faulted reports whether the domain itself broke during the run.
 func (r *Result) Faulted() bool { return r.Steps.fault() != nil }
 
+// MostTelling orders the dimensions by how much their failures explain. An error usually explains the rest.
+var MostTelling = []grade.Dimension{grade.Executor, grade.Selection, grade.Parameters, grade.Order, grade.Prohibited, grade.State, grade.UI}
+
 // FirstFailure returns the most telling thing that went wrong, or "".
 func (r *Result) FirstFailure() string {
 	if r.Problem != "" {
 		return r.Problem
 	}
-	// An error usually explains the rest.
-	for _, d := range []grade.Dimension{grade.Executor, grade.Selection, grade.Parameters, grade.Order, grade.Prohibited, grade.State, grade.UI} {
+	for _, d := range MostTelling {
 		if failures := r.Dimensions[d].Failures; failures != nil {
 			return failures[0].Message
 		}

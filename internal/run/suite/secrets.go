@@ -221,5 +221,6 @@ func (k *Concealer) result(r *Result) {
 			r.Dimensions[d].Failures[i].Message = k.Text(failure.Message)
 		}
 	}
+	r.Prompt = k.Text(r.Prompt)
 	r.Problem, r.Reply, r.Final = k.Text(r.Problem), k.Text(r.Reply), world(r.Final)
 }

@@ -14,6 +14,7 @@ import (
 
 	"toolpact/grade"
 	"toolpact/internal/data/pattern"
+	"toolpact/internal/data/secret"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/cases"
@@ -50,6 +51,9 @@ type Site struct {
 	StartTimeout, CallTimeout time.Duration
 	// Browser is the path of Chromium, or "" to look for it.
 	Browser string
+	// Pictures is set where a report can show screenshots, none of which may show a secret of SignIn.
+	Pictures bool
+	SignIn   secret.Set
 	// Node is the settings as written.
 	Node *value.Value
 }

@@ -2,8 +2,6 @@
 package gitrev
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -44,41 +42,27 @@ func (e entry) Type() fs.FileMode {
 // ErrOutside is the complaint about a file that git keeps no history of.
 var ErrOutside = errors.New("it is outside the repository, so it has no history to compare with; move it in")
 
-// gitCommand finds the repository from folder alone. In a hook git sets variables that would
-// make any folder the top of the work tree.
-func gitCommand(folder string, args ...string) *exec.Cmd {
-	command := exec.Command("git", append([]string{"-C", folder}, args...)...)
-	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
-	})
-	return command
-}
-
-func git(folder string, args ...string) (string, error) {
-	command := gitCommand(folder, args...)
-	var complaint bytes.Buffer
-	command.Stderr = &complaint
-	out, err := command.Output()
-	if err != nil {
-		return "", errors.New(cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
-}
-
 // Open returns the store of the commit at which the work tree's history left a
 // revision, so that what has landed there since is not taken for a change.
 func Open(folder, revision string) (*Store, error) {
-	top, err := git(folder, "rev-parse", "--show-toplevel")
+	repository, err := Find(folder)
 	if err != nil {
 		return nil, fmt.Errorf("--against needs git and a repository: %w", err)
 	}
-	s := &Store{top: filepath.FromSlash(top), entries: map[string]entry{}, children: map[string][]fs.DirEntry{}}
-	commit, err := mergeBase(top, revision)
-	if commit == "" {
-		return s, err
+	commit, err := repository.mergeBase(revision)
+	if err != nil {
+		return nil, err
 	}
-	listing, err := git(top, "ls-tree", "-r", "-t", "-z", commit)
+	return repository.At(commit)
+}
+
+// At returns the store of a commit. It is empty for the commit "".
+func (r Repository) At(commit string) (*Store, error) {
+	s := &Store{top: r.top, entries: map[string]entry{}, children: map[string][]fs.DirEntry{}}
+	if commit == "" {
+		return s, nil
+	}
+	listing, err := git(r.top, "ls-tree", "-r", "-t", "-z", commit)
 	for line := range strings.SplitSeq(listing, "\x00") {
 		if details, name, ok := strings.Cut(line, "\t"); ok {
 			fields := strings.Fields(details)
@@ -87,29 +71,6 @@ func Open(folder, revision string) (*Store, error) {
 		}
 	}
 	return s, err
-}
-
-// mergeBase returns the commit to compare with, or "" before a repository's first commit.
-func mergeBase(top, revision string) (string, error) {
-	resolve := func(name string) (string, error) {
-		return git(top, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
-	}
-	commit, err := resolve(revision)
-	if err != nil {
-		if revision == "HEAD" {
-			return "", nil
-		} else if shallow, _ := git(top, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-			return "", fmt.Errorf("git has no revision %q, and this clone is shallow; fetch it first, or check out with fetch-depth: 0", revision)
-		}
-		return "", fmt.Errorf("git has no revision %q; give a branch, tag or commit, such as origin/main", revision)
-	}
-	args := []string{"merge-base", commit, "HEAD"}
-	if merging, err := resolve("MERGE_HEAD"); err == nil {
-		args = append(args, merging)
-	}
-	// A shallow clone may show no common commit. The revision itself is then the safe choice.
-	base, _ := git(top, args...)
-	return cmp.Or(base, commit), nil
 }
 
 // OrDisk returns a store that reads a path outside the repository from disk.
@@ -167,6 +128,12 @@ func (s *Store) Named(names ...string) (paths []string) {
 	}
 	slices.Sort(paths)
 	return paths
+}
+
+// Spelt returns a path as git spells it, or "" if it is outside the repository.
+func (s *Store) Spelt(name string) string {
+	relative, _ := s.inside(name)
+	return relative
 }
 
 // Has reports whether the revision holds a file or folder.
@@ -231,15 +198,4 @@ func (b *blob) Close() error {
 	_ = b.ReadCloser.Close()
 	_ = b.command.Wait()
 	return nil
-}
-
-// Holding returns the tracked files of a folder's repository that hold one of some texts, by their paths from that folder.
-func Holding(folder string, texts []string) []string {
-	search := gitCommand(folder, "grep", "--files-with-matches", "-I", "-z", "--fixed-strings", "--no-full-name", "-f", "-", "--", ":/")
-	search.Stdin = strings.NewReader(strings.Join(texts, "\n"))
-	listing, err := search.Output()
-	if err != nil || len(texts) == 0 { // none does, or there is no repository
-		return nil
-	}
-	return strings.Split(strings.TrimSuffix(string(listing), "\x00"), "\x00")
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/spec/config"
@@ -23,6 +24,8 @@ type Site struct {
 	gate     *gate
 	signIn   storageState
 	reset    func(context.Context) error
+	// pictures counts the screenshots that were asked for.
+	pictures atomic.Int32
 
 	mutex sync.Mutex
 	// longLived holds the paths of requests that were seen to stay open, and are not waited for again.

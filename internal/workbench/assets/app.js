@@ -1,119 +1,105 @@
-import { drawDesign } from "./design.js";
-import { el, read } from "./dom.js";
-import { drawLive } from "./live.js";
+// Keeps the page as the server draws it, and sends the person's commands.
+import "./form.js";
+import { morph } from "./morph.js";
+import { keepNote, showNote } from "./note.js";
+import { post, readState, takeToken } from "./server.js";
+import { offerTools } from "./tools.js";
 
-// The token leaves the address bar at once, since agents are told the page's URL.
-if (location.hash) {
-  sessionStorage.setItem("token", location.hash.slice(1));
-  history.replaceState(null, "", location.pathname);
+const root = document.getElementById("root");
+const trouble = document.getElementById("trouble");
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+let drawn = { ifLost: "toolpact serve does not answer." };
+let have = "";
+let poll = new AbortController();
+let waiting = [];
+
+// Resolves once the page has been drawn afresh.
+function redraw() {
+  have = "";
+  poll.abort();
+  return new Promise((resolve) => waiting.push(resolve));
 }
-const token = sessionStorage.getItem("token");
 
-let state = { version: -1 };
-let trouble = "";
-let chosenCase = "";
-const registered = new Map();
-
-async function send(route, body, headers = {}) {
-  const response = await fetch(`/api/${route}`, { method: "POST", headers, body: JSON.stringify({ epoch: state.epoch, ...body }) });
-  if (!response.ok) throw new Error(await response.text());
-  const reply = await read(response);
-  await show(reply.state);
-  return reply.answer;
+async function go(address) {
+  history.pushState(null, "", address);
+  showNote(null);
+  await redraw();
+  scrollTo(0, 0);
 }
 
-// Only clicks come this way. The tools' own path never holds the token.
-async function asPerson(route, makeBody) {
-  trouble = "";
+function draw(state) {
+  const focused = document.activeElement;
+  if (state.epoch !== drawn.epoch) showNote(null);
+  drawn = state;
+  have = `${state.epoch}-${state.version}`;
+  root.dataset.epoch = state.epoch;
+  morph(root, state.html);
+  // A form that has moved is made anew, from its draft.
+  if (!focused.isConnected && focused.id) document.getElementById(focused.id)?.focus({ preventScroll: true });
+  keepNote();
+  trouble.textContent = "";
+}
+
+// Takes a button's or a form's command. Its outcome is shown beside it.
+async function command(control, typed, done) {
+  const { route, body, ask, then } = control.dataset;
+  if (root.ariaBusy || (ask && !confirm(ask))) return;
+  root.ariaBusy = "true";
+  const place = [];
+  for (let node = control.parentElement; node; node = node.parentElement) place.push(node);
+  const { epoch, turn } = drawn;
+  const outcome = await post(route, { ...JSON.parse(body), ...typed, epoch, turn });
+  if (!outcome.error) done?.();
+  await (then && !outcome.error ? go(then) : redraw());
+  showNote(outcome, place);
+  root.ariaBusy = null;
+}
+
+root.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  const link = event.target.closest("a[href^='?']");
+  // The second click of a double click may land on a button that has only just come there.
+  if (button && event.detail > 1 && (button.dataset.route || button.type === "submit")) {
+    event.preventDefault();
+  } else if (button?.dataset.route) {
+    command(button);
+  } else if (button?.id === "waiting") {
+    root.querySelector(".choices").closest(".card").scrollIntoView({ behavior: "smooth" });
+  } else if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+    event.preventDefault();
+    go(link.href);
+  }
+});
+root.addEventListener("send", (event) => command(event.target, event.detail.typed, event.detail.done));
+addEventListener("popstate", redraw);
+addEventListener("storage", redraw);
+addEventListener("visibilitychange", redraw);
+addEventListener("hashchange", () => {
+  takeToken();
+  redraw();
+});
+
+takeToken();
+document.getElementById("no-agent").hidden = Boolean(document.modelContext);
+for (;;) {
+  poll = new AbortController();
+  const { signal } = poll;
+  let state;
   try {
-    await send(route, makeBody(), { "X-Toolpact-Token": token ?? "" });
-  } catch (error) {
-    trouble = error.message;
-    draw();
+    state = await readState(have, signal);
+  } catch {
+    if (signal.aborted) continue;
+    trouble.textContent = `${drawn.ifLost} This page carries on if you start it again.`;
+    have = "";
+    await offerTools({ tools: [] });
   }
-}
-
-const page = {
-  isPerson: token !== null,
-  act: (action, args) => asPerson("person", () => ({ action, args: JSON.parse(args) })),
-  type: (tool, args) => asPerson("call", () => ({ tool, args: JSON.parse(args), typed: true })),
-};
-
-async function offerTools() {
-  if (!document.modelContext) return;
-  const { epoch } = state;
-  const wanted = new Map(state.tools.map((tool) => [`${epoch} ${JSON.stringify(tool)}`, tool]));
-  for (const [key, controller] of registered) {
-    if (wanted.has(key)) continue;
-    controller.abort();
-    registered.delete(key);
+  if (signal.aborted) continue;
+  if (state) {
+    draw(state);
+    await offerTools(state);
   }
-  const added = [...wanted].filter(([key]) => !registered.has(key));
-  await Promise.all(
-    added.map(async ([key, tool]) => {
-      const controller = new AbortController();
-      registered.set(key, controller);
-      const execute = (args) => send("call", { epoch, tool: tool.name, args });
-      try {
-        await document.modelContext.registerTool({ ...tool, execute }, { signal: controller.signal });
-      } catch (error) {
-        if (!controller.signal.aborted) trouble = `The browser refuses the tool ${tool.name}: ${error.message}`;
-      }
-    }),
-  );
-}
-
-function bar() {
-  const button = (id, label, route, body) => el("button", { id, disabled: !page.isPerson, onclick: () => asPerson(route, body) }, label);
-  const { design, live } = state;
-  if (live) {
-    return [
-      el("span.tag.agent", "Live eval"),
-      el("code.grow", live.case),
-      live.finished ? button("again", "Run again", "mode", () => ({ case: live.case })) : button("finish", state.saving ? "Finish and save" : "Finish", "finish", () => ({})),
-      button("design", "Back to design", "mode", () => ({})),
-    ];
-  }
-  const options = design.cases.map((id) => el("option", { value: id, selected: id === chosenCase }, id));
-  const cases = el("select", { id: "case", ariaLabel: "Case", onchange: () => (chosenCase = cases.value) }, options);
-  return [el("span.tag", "Design"), el("code.grow", design.contract), options.length > 0 && [cases, button("start", "Start a live eval", "mode", () => ({ case: cases.value }))]];
-}
-
-function notices() {
-  return [
-    trouble && el("p.notice.bad", trouble),
-    !document.modelContext &&
-      el("p.notice", "This browser has WebMCP off, so no agent can see the tools. Start Chromium or Chrome with --enable-features=WebMCP. Meanwhile, call them from the forms of a live eval."),
-    !page.isPerson && el("p.notice", "The person's buttons are off. Open the full address that toolpact serve printed."),
-    state.live && !state.saving && el("p.notice", "This run will not be saved. Start toolpact serve with --out to record it."),
-  ];
-}
-
-function draw() {
-  const { id, selectionStart, selectionEnd } = document.activeElement;
-  const fill = (target, ...content) => document.getElementById(target).replaceChildren(...el("div", content).childNodes);
-  fill("bar", el("strong", "toolpact"), bar());
-  fill("notices", notices());
-  fill("main", state.live ? drawLive(state.live, state.tools, page) : drawDesign(state.design));
-  const focused = id && document.getElementById(id);
-  if (focused) {
-    focused.focus({ preventScroll: true });
-    focused.setSelectionRange?.(selectionStart, selectionEnd);
-  }
-}
-
-async function show(next) {
-  if (next.version <= state.version) return;
-  state = next;
-  await offerTools();
-  draw();
-}
-
-try {
-  for (;;) await show(await read(await fetch(`/api/state?have=${state.version}`)));
-} catch {
-  trouble = "toolpact serve has stopped.";
-  state = { ...state, tools: [] };
-  await offerTools();
-  draw();
+  if (signal.aborted) continue;
+  for (const resolve of waiting.splice(0)) resolve();
+  if (!state && (document.hidden || trouble.textContent)) await pause(500);
 }
