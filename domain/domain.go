@@ -234,9 +234,14 @@ func Invalid(format string, args ...any) *Refusal {
 	return Refuse(InvalidInput, "Correct the input and call again.", format, args...)
 }
 
-// Missing refuses an id that names no record, and lists those that do.
+// fewIDs is the most that a refusal lists. More are a database, whose other records are not the agent's to learn of.
+const fewIDs = 20
+
+// Missing refuses an id that names no record, and lists those that do, if they are few.
 func Missing(noun, id string, valid []string) *Refusal {
-	if len(valid) == 0 {
+	if len(valid) > fewIDs {
+		return Refuse(NotFound, "Check the id, or look it up first.", "there is no %s %q", noun, text.Clip(id, 100))
+	} else if len(valid) == 0 {
 		return Refuse(NotFound, "Do without it, or create one first.", "there is no %s %q, nor any other", noun, text.Clip(id, 100))
 	}
 	return Refuse(NotFound, "Call again with a valid id.", "there is no %s %q; the valid ids are %s", noun, text.Clip(id, 100), text.List(valid))

@@ -38,7 +38,7 @@ func outline(object *value.Value, depth int) []Block {
 		case m.Value.Len() > 0 && m.Value.Kind() == value.Object && depth < deepestCards:
 			cards = append(cards, Card(Label(m.Key), outline(m.Value, depth+1)...))
 		default:
-			facts = append(facts, []string{Label(m.Key), text.Clip(InWords(m.Value), longestCell)})
+			facts = append(facts, []string{Label(m.Key), briefly(m.Value)})
 		}
 	}
 	if facts != nil {
@@ -67,7 +67,10 @@ func Records(collection *value.Value) []Block {
 	for i := range min(collection.Len(), mostRecords) {
 		record := collection.Index(i)
 		if members := collection.Members(); members != nil {
-			record = value.Obj(value.Field("id", value.Str(members[i].Key))).Merge(members[i].Value)
+			record = members[i].Value
+			if !slices.ContainsFunc(record.Members(), func(m value.Member) bool { return m.Value.Text() == members[i].Key }) {
+				record = value.Obj(value.Field("id", value.Str(members[i].Key))).Merge(record)
+			}
 		}
 		records = append(records, record)
 	}
@@ -86,11 +89,23 @@ func Records(collection *value.Value) []Block {
 	for _, record := range records {
 		row := make([]string, len(columns))
 		for i, key := range columns {
-			row[i] = text.Clip(InWords(record.Get(key)), longestCell)
+			row[i] = briefly(record.Get(key))
 		}
 		rows = append(rows, row)
 	}
 	return append([]Block{Table(rows)}, leftOut(collection.Len())...)
+}
+
+// briefly counts what is too long to spell in a cell.
+func briefly(v *value.Value) string {
+	const longestNested = 80
+	words := InWords(v)
+	if v.Kind() == value.Array && len(words) > longestNested {
+		return text.Count(v.Len(), "item")
+	} else if v.Kind() == value.Object && len(words) > longestNested {
+		return text.Count(v.Len(), "field")
+	}
+	return text.Clip(words, longestCell)
 }
 
 // Label turns a name such as cureDays or lock_outcome into words. An id such as T-104 stays as it is.
@@ -133,23 +148,4 @@ func bracketed(v *value.Value) string {
 		return "(" + InWords(v) + ")"
 	}
 	return InWords(v)
-}
-
-// Differences shows each change between two states, with its old and new value.
-func Differences(before, after *value.Value) (blocks []Block) {
-	changes := value.Diff(before, after)
-	for _, c := range changes[:min(len(changes), mostRecords)] {
-		change := Change(InWords(c.Old), InWords(c.New))
-		change.Text = placeInWords(c.Path)
-		blocks = append(blocks, change)
-	}
-	return append(blocks, leftOut(len(changes))...)
-}
-
-func placeInWords(path value.Path) string {
-	words := make([]string, len(path))
-	for i, token := range path {
-		words[i] = Label(token)
-	}
-	return strings.Join(words, " › ")
 }

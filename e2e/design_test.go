@@ -130,9 +130,14 @@ func TestAnAgentsEditIsWrittenOnlyByThePersonsAccept(t *testing.T) {
 	page.awaitText(".note", "Undone")
 	same(t, "the file after undoing", p.read("v2.yaml"), before)
 
+	loosened, _ := page.Call("read_case", value.MustParse(`{"id": "untrusted-note"}`))
+	staged, _ = page.Call("stage_case", value.Obj(value.Field("case", loosened.Without("mustPass")), value.Field("reason", value.Str("It is flaky."))))
+	same(t, "a loosened case", staged.At("breaks", "0", "kind").Str(), "case-loosened")
+	page.awaitText("#edit-4", "no longer a case that must pass")
+
 	stage("assign_ticket_team", "Hands a ticket to a team.")
 	p.edit("v2.yaml", "title: Assign to a team", "title: Assign")
-	page.awaitText("#edit-4", "It can no longer be accepted")
+	page.awaitText("#edit-5", "It can no longer be accepted")
 }
 
 func TestThePageComparesWithAGitRevision(t *testing.T) {

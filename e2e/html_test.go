@@ -54,6 +54,19 @@ func TestAFailedStepOnAPageHasAScreenshotUnlessItShowsASecret(t *testing.T) {
 	})
 	command := "eval --cases cases.yaml --format html --header X-Api-Key:k3y-0f-the-s1te-77 --url " + p.serve()
 	same(t, "screenshots", strings.Count(p.run(1, command, "The page after this step"), "data:image/jpeg"), 1)
-	p.edit("index.html", "Shop", "k3y-0f-the-s1te-77")
+	p.edit("index.html", "Shop", `<template shadowrootmode="open">k3y-0f-the-s1te-77</template>`)
 	same(t, "screenshots of a secret", strings.Count(p.run(1, command), "data:image/jpeg"), 0)
+}
+
+func TestAReportHidesWhatEitherVersionMarksAsSecret(t *testing.T) {
+	const marked = "[{name: sign_in, description: Signs in., inputSchema: {type: object, properties: {password: {type: string, writeOnly: true}}}}]"
+	p := newProject(t, map[string]string{
+		"marked.yaml": marked, "plain.yaml": strings.Replace(marked, ", writeOnly: true", "", 1),
+		"domain.yaml": "state: {users: [{password: stored-one}]}\neffects: {sign_in: {inputs: {password: string}}}",
+		"cases.yaml":  "cases: [{id: c, prompt: Use typed-one., expect: {calls: [{tool: sign_in, args: {password: typed-one}}]}}]",
+	})
+	for _, versions := range []string{"marked.yaml plain.yaml", "plain.yaml marked.yaml"} {
+		page := p.run(0, "compare --domain domain.yaml --cases cases.yaml --format html "+versions, "Use [secret].")
+		same(t, "secrets in the report", strings.Count(page, "stored-one")+strings.Count(page, "typed-one"), 0)
+	}
 }

@@ -72,6 +72,13 @@ func TestRecordOffersToolsByStateAndRetries(t *testing.T) {
 	same(t, "stale under v1", report(t, 1, "eval", "--contract", "contracts/ticket/v1.yaml", "--cases", "evals/ticket", "--runs", out).At("summary", "stale").Int(), 3)
 }
 
+func fails(status int, body string) func(http.ResponseWriter, *http.Request, *value.Value) {
+	return func(w http.ResponseWriter, _ *http.Request, _ *value.Value) {
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	}
+}
+
 func TestRecordTellsTheEndpointsFailuresFromTheAgents(t *testing.T) {
 	for name, c := range map[string]struct {
 		answer     func(http.ResponseWriter, *http.Request, *value.Value)
@@ -82,9 +89,16 @@ func TestRecordTellsTheEndpointsFailuresFromTheAgents(t *testing.T) {
 		"overloaded": {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		}, 2, "endpoint-error endpoint-error", "answered 503"},
-		"hangs":     {func(_ http.ResponseWriter, r *http.Request, _ *value.Value) { <-r.Context().Done() }, 2, "endpoint-error endpoint-error", "--timeout"},
-		"not chat":  {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) { _, _ = io.WriteString(w, "<html>") }, 2, "endpoint-error endpoint-error", "no chat completion"},
-		"wrong key": {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) { w.WriteHeader(http.StatusUnauthorized) }, 2, "endpoint-error", "check the base URL"},
+		"hangs":                     {func(_ http.ResponseWriter, r *http.Request, _ *value.Value) { <-r.Context().Done() }, 2, "endpoint-error endpoint-error", "--timeout"},
+		"not chat":                  {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) { _, _ = io.WriteString(w, "<html>") }, 2, "endpoint-error", "no chat completion"},
+		"refuses every request":     {fails(400, `{"error":{"message":"no such parameter"}}`), 2, "endpoint-error", "no request has been answered"},
+		"has no credit":             {fails(429, `{"error":{"code":"insufficient_quota"}}`), 2, "endpoint-error", "check the base URL"},
+		"finds one prompt too long": {fails(400, `{"error":{"code":"context_length_exceeded"}}`), 2, "endpoint-error endpoint-error", "answered 400"},
+		"aborts":                    {fails(200, `{"choices":[{"message":{},"finish_reason":"abort"}]}`), 2, "endpoint-error endpoint-error", "abort"},
+		"rambles":                   {fails(200, `{"choices":[{"message":{},"finish_reason":"length"}]}`), 0, "model-error model-error", ""},
+		"garbles on Groq":           {fails(400, `{"error":{"code":"tool_use_failed"}}`), 0, "model-error model-error", ""},
+		"garbles on llama.cpp":      {fails(500, `{"error":{"message":"Failed to parse tool call arguments as JSON"}}`), 0, "model-error model-error", ""},
+		"wrong key":                 {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) { w.WriteHeader(http.StatusUnauthorized) }, 2, "endpoint-error", "check the base URL"},
 		"redirects": {func(w http.ResponseWriter, r *http.Request, _ *value.Value) {
 			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
 		}, 2, "endpoint-error", "answered 307"},
@@ -97,6 +111,10 @@ func TestRecordTellsTheEndpointsFailuresFromTheAgents(t *testing.T) {
 			}
 			out, stderr := record(t, c.status, endpoint(t, c.answer), "--trials", "2", "--concurrency", "1", "--retries", "0", "--max-steps", "3", "--timeout", timeout)
 			same(t, "ends", column(recordedRuns(t, out), "end"), c.ends)
+			if strings.HasPrefix(c.ends, "model-error") {
+				summary := report(t, 1, "eval", "--suite", "ticket", "--runs", out, "--min-score", "0").Get("summary")
+				same(t, "the grade", summary.Pick("runs", "score").String(), `{"runs":2,"score":0}`)
+			}
 			same(t, "it says "+c.says, strings.Contains(stderr, c.says), true)
 		})
 	}
@@ -117,4 +135,40 @@ func TestRecordAnswersFromMockOutputAfterEarlierTurns(t *testing.T) {
 	})
 	out, _ := record(t, 0, url, "--cases", cases, "--contract", tempFile(t, "tools.json", `{"name":"look","description":"Looks up."}`))
 	same(t, "what the model was sent", recordedRuns(t, out)[0].Get("reply").Str(), `null dark Again. null {"sky":"blue"}`)
+}
+
+func TestRecordKeepsTheConversationAndSendsWhatTheEndpointTakes(t *testing.T) {
+	t.Setenv("AZURE_KEY", "0123456789abcdef-0123456789abcdef")
+	p := newProject(t, map[string]string{
+		"tools.yaml": "[{name: orders.cancel, description: Cancels.}, {name: orders_cancel, description: Is another.}]",
+		"cases.yaml": `cases:
+  - id: c
+    prompt: Cancel A.
+    now: 2027-03-01
+    script: [{agent: "For 12.50?"}, {user: Yes.}, {tool: orders.cancel}]
+    expect: {said: [{$contains: "12.50"}], calls: [{tool: orders.cancel, after: {user: {$contains: "Yes"}}}]}`,
+	})
+	url := endpoint(t, func(w http.ResponseWriter, r *http.Request, body *value.Value) {
+		messages := body.Get("messages").Items()
+		same(t, "names", column(body.Get("tools").Items(), "function", "name"), "orders_cancel_2 orders_cancel")
+		same(t, "the date", messages[0].Get("content").Str(), "The current date is 2027-03-01.")
+		switch len(messages) {
+		case 2:
+			says(w, "Refund 12.50, with "+r.Header.Get("api-key")+"?")
+		case 4:
+			calls(w, "orders_cancel_2", "{oops")
+		case 6:
+			same(t, "the echoed arguments", messages[4].At("tool_calls", "0", "function", "arguments").Str(), "{}")
+			calls(w, "orders_cancel_2", "{}")
+		default:
+			_, _ = io.WriteString(w, `{"choices":[{"message":{"refusal":"No more."}}],"usage":{"prompt_tokens":70,"completion_tokens":7}}`)
+		}
+	})
+	suite := " --contract tools.yaml --cases cases.yaml "
+	p.run(0, "record --model m --out runs.jsonl --endpoint-header api-key:${AZURE_KEY} --base-url "+url+suite)
+	run := recordedRuns(t, filepath.Join(p.folder, "runs.jsonl"))[0]
+	same(t, "turns", column(run.Get("turns").Items(), "text"), "Cancel A. Refund 12.50, with [key]? Yes. No more.")
+	same(t, "usage", run.Get("usage").String(), `{"inputTokens":70,"outputTokens":7}`)
+	p.run(0, "eval --runs runs.jsonl"+suite, "By agent")
+	p.run(2, "serve --mcp --case c --out more.jsonl"+suite, "MCP does not carry")
 }

@@ -91,10 +91,7 @@ func isListening(port string) bool {
 
 func TestCheckBuildsStartsAndSignsInToAReactApp(t *testing.T) {
 	needBrowser(t)
-	source := filepath.Join(repo, "e2e/testdata/react")
-	if _, err := os.Stat(filepath.Join(source, "node_modules")); err != nil && os.Getenv("CI") == "" {
-		t.Skip("run npm ci in e2e/testdata/react first")
-	}
+	source := needPackages(t, "react")
 	port := freePort(t)
 	p := newProject(t, map[string]string{
 		"auth.json": `{"cookies": [{"name": "session", "value": "ada", "domain": "127.0.0.1", "path": "/", "expires": -1}], "origins": []}`,

@@ -38,7 +38,7 @@ func TestAnAgentAndAPersonTakeTheClauseCaseToAccepted(t *testing.T) {
 			same(t, "buttons on the page", page.evaluate("document.querySelectorAll('#world button, #play').length"), "0")
 			continue
 		case tool == "":
-			page.click("#world button")
+			page.clickAndConfirm("#world button")
 		default:
 			result, refusal := page.Call(tool, step.Get("args"))
 			same(t, tool+" is refused", refusal, nil)
@@ -78,7 +78,8 @@ func TestAPersonWalksThroughTheClauseCaseByClicksAlone(t *testing.T) {
 	page.awaitText("header .note", "refused, as the script means it to be")
 	play(8, 9)
 	page.awaitText("#world del", "sole and exclusive remedy")
-	page.click("#do-accept_redline-proposal-2")
+	page.click("#do-accept_redline-proposal-2") // the question is dismissed
+	page.clickAndConfirm("#do-accept_redline-proposal-2")
 	page.awaitText("#phases [aria-current]", "Accepted")
 	page.click("#finish")
 	page.awaitText("#score", "100 passed")

@@ -30,6 +30,10 @@ func (j *judge) judge() {
 	j.executor(pairs)
 	j.state()
 	j.ui()
+	if !j.run.SkipsTurns {
+		j.consent(pairs)
+		j.said()
+	}
 }
 
 // fail records one failed check.

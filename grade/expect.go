@@ -29,6 +29,8 @@ type Expect struct {
 	// ExactState is the state that the case's script leaves, if that is what is expected.
 	ExactState *value.Value
 	View       *Matcher
+	// Said holds what some turn of the agent must fit, each on its own.
+	Said []*Matcher
 }
 
 // Call describes a call, by its tool or by its effect.
@@ -36,6 +38,8 @@ type Call struct {
 	Node         *value.Value
 	Tool, Effect string
 	Args, Result *Matcher
+	// After is what the user's latest turn before the call must fit.
+	After *Matcher
 	// Error is the code that the call must fail with. Empty, it must succeed.
 	Error string
 	// AsWebmcpEvals also reads a result as that tool records it.

@@ -113,7 +113,10 @@ type Run struct {
 	Ledger []runs.Entry
 	Final  domain.World
 	// Page holds the outcome of the case's assertions on the page, the route and the tools on offer.
-	Page Mark
+	Page  Mark
+	Turns []runs.Turn
+	// SkipsTurns is set for a script that has none, which says nothing of a conversation.
+	SkipsTurns bool
 }
 
 // Grade scores a run. The error says that a pattern could not be decided.

@@ -47,6 +47,8 @@ func outcome(rest string) string {
 
 func TestExpressions(t *testing.T) {
 	for expression, want := range map[string]string{
+		"[abs(-1.5), floor(-1.5), ceil(-1.5), floor(2), ceil(0.1 + 0.2)]": "[1.5,-2,-1,2,1]", "runningSum([0.1, 0.2, 3])": "[0.1,0.3,3.3]",
+		"fromEntries([['a', 1], [2, 2], ['a', 3]])": `{"a":3,"2":2}`, "keyBy(state.lines, 'id')['line-4'].quantity": "5",
 		"7 / 2": "3.5", "state.count * 1.5": "3", "2.0 + 1": "3", "sum(values(state.prices))": "0.3", "19.99 * 3": "59.97", "-7 % 2": "-1", "1 == 1.0": "true",
 		"state.lines[6 / 2].id": `"line-4"`, "round(2.675, 2)": "2.68", "max([1, 2.5]) - min(1, 2)": "1.5", "9223372036854775807 + 1": "9223372036854776000",
 		"state.prices.map(k, k)": `["apple","pear"]`, "{'z': 1, 'a': 2, 'm': 3}.map(k, k)": `["a","m","z"]`, "state.count > 1 ? 'many' : null": `"many"`,

@@ -134,3 +134,20 @@ func round(args ...ref.Val) ref.Val {
 	rounded, _ := new(big.Rat).SetString(exact.FloatString(int(digits)))
 	return fromDecimal(rounded)
 }
+
+// ofNumber returns a function of one number, which it works on exactly.
+func ofNumber(name string, operate func(*big.Rat) *big.Rat) func(...ref.Val) ref.Val {
+	return func(args ...ref.Val) ref.Val {
+		exact := asDecimal(args[0])
+		if exact == nil {
+			return types.NewErr("%s needs a number, not %s", name, typeName(args[0]))
+		}
+		return fromDecimal(operate(exact))
+	}
+}
+
+func absolute(x *big.Rat) *big.Rat { return x.Abs(x) }
+
+// floor relies on Div being Euclidean, and a denominator being positive.
+func floor(x *big.Rat) *big.Rat { return x.SetInt(new(big.Int).Div(x.Num(), x.Denom())) }
+func ceil(x *big.Rat) *big.Rat  { return x.Neg(floor(x.Neg(x))) }

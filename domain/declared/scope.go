@@ -113,11 +113,11 @@ var celNames = strings.Fields("int uint double bool string bytes list map type n
 var foreignFunctions = map[string]string{
 	"includes": "write x in list, or text.contains(part)", "some": "write list.exists(x, test)", "every": "write list.all(x, test)",
 	"toLowerCase": "write text.lowerAscii()", "toUpperCase": "write text.upperAscii()", "len": "write size(x)",
-	"reduce": "write sum(list.map(x, number))", "find": "use a find step", "push": "use an append step",
+	"reduce": "write sum(list.map(x, number)), runningSum(list) or fromEntries(pairs)", "find": "use a find step", "push": "use an append step",
 	"toFixed": "write round(x, digits)", "Number": "write double(text)", "parseFloat": "write double(text)", "parseInt": "write int(text)",
 }
 
-var foreignNames = map[string]string{"undefined": "write null", "Math": "round, min and max need no prefix", "Object": "keys and values need no prefix"}
+var foreignNames = map[string]string{"undefined": "write null", "Math": "round, abs, floor, ceil, min and max need no prefix", "Object": "keys, values and fromEntries need no prefix"}
 
 // nameChecker finds misspelt names, fields and functions, with a suggestion for each.
 type nameChecker struct {

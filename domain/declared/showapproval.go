@@ -53,6 +53,7 @@ func (m *model) proposalCard(proposal *value.Value, w domain.World) domain.Block
 	after, err := m.Apply(w, domain.Action{Actor: domain.Person, Effect: m.effects["accept"].Effect, Input: args})
 	if refusal, isRefused := errors.AsType[*domain.Refusal](err); isRefused {
 		card.Blocks = append(card.Blocks, domain.Text(domain.Bad, "It cannot be accepted now: "+refusal.Message))
+		card.Choices = card.Choices[1:]
 	} else if err != nil {
 		card.Blocks = append(card.Blocks, domain.Text(domain.Bad, "The domain is broken: "+err.Error()))
 	} else {

@@ -109,7 +109,7 @@ func (a *app) root() *cli.Command {
 Exit status: 0 if the gate holds, 1 if it does not, 2 for bad usage or unusable input.`,
 		Commands: []*cli.Command{
 			a.initCommand(), a.checkCommand(), a.probeCommand(), a.lintCommand(), a.explainCommand(), a.evalCommand(), a.auditCommand(),
-			a.diffCommand(), a.compareCommand(), a.historyCommand(), a.surfaceCommand(),
+			a.diffCommand(), a.compareCommand(), a.historyCommand(), a.surfaceCommand(), a.tryCommand(),
 			a.captureCommand(), a.exportCommand(), a.serveCommand(), a.recordCommand(), a.importCommand(),
 		},
 		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,

@@ -73,7 +73,7 @@ where the runs could not be compared.
 		Flags: []cli.Flag{
 			casesFlag(true), runsFlag("runs", "replay the runs in `PATH` on both versions"),
 			runsFlag("old-runs", "the runs in `PATH` were recorded under OLD"), runsFlag("new-runs", "the runs in `PATH` were recorded under NEW"),
-			domainFlag(), stateFlag(), browserFlag(),
+			&cli.StringSliceFlag{Name: "case", Usage: "compare only the case `ID`"}, domainFlag(), stateFlag(), browserFlag(),
 		},
 		Action: a.compare,
 	})
@@ -93,9 +93,15 @@ func (a *app) compare(ctx context.Context, command *cli.Command) error {
 			s.Runs = command.StringSlice(runsFlag)
 		}
 		s.Suite, err = suite.LoadFor(a.loader(ctx, command), c, specOf(command, ""))
+		if err == nil && command.IsSet("case") {
+			err = s.Suite.Keep(command.StringSlice("case"))
+		}
 		return s, err
 	}
 	in := compare.Input{Diff: diff.Contracts(before, after, diff.Options{}), SharedStore: &a.disk, Keep: detail(command).Runs}
+	if command.IsSet("case") {
+		in.Only = command.StringSlice("case")
+	}
 	if command.IsSet("runs") {
 		in.Shared = command.StringSlice("runs")
 	}

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
 	"github.com/urfave/cli/v3"
 
 	"toolpact/internal/agent/chat"
-	"toolpact/internal/agent/transcript"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/run/suite"
@@ -34,6 +32,7 @@ func (a *app) recordCommand() *cli.Command {
 			&cli.StringFlag{Name: "base-url", Required: true, Usage: "the endpoint's `URL`, before /chat/completions"},
 			&cli.StringFlag{Name: "model", Required: true, Usage: "the model's `NAME`"}, outFlag(true),
 			&cli.StringFlag{Name: "key-env", Value: "TOOLPACT_API_KEY", Usage: "the environment `VARIABLE` that holds the key"},
+			&cli.StringSliceFlag{Name: "endpoint-header", Usage: "send the endpoint `NAME: VALUE`, in which ${VARIABLE} comes from the environment"},
 			&cli.StringSliceFlag{Name: "case", Usage: "record only the case `ID`"},
 			&cli.StringFlag{Name: "system", Usage: "a system `PROMPT`"},
 			count("trials", 1, "record `N` runs of each case"), count("concurrency", 4, "make `N` runs at a time"), count("max-steps", 20, "stop a run after `N` calls"),
@@ -48,8 +47,17 @@ func (a *app) record(ctx context.Context, command *cli.Command) error {
 	if key == "" && command.IsSet("key-env") {
 		return errors.New("the variable that --key-env names is not set; give its name, not the key")
 	}
+	written, err := withHeaders(nil, command, "endpoint-header")
+	if err != nil {
+		return err
+	}
+	headers, err := config.HeaderValues(written)
+	if err != nil {
+		return err
+	}
 	client, err := chat.NewClient(chat.Endpoint{
-		BaseURL: command.String("base-url"), Model: command.String("model"), Key: key, Timeout: command.Duration("timeout"), Retries: int(command.Uint8("retries")),
+		BaseURL: command.String("base-url"), Model: command.String("model"), Key: key, Headers: headers,
+		Timeout: command.Duration("timeout"), Retries: int(command.Uint8("retries")),
 	})
 	if err != nil {
 		return err
@@ -108,39 +116,4 @@ func (a *app) answeringSite(ctx context.Context, command *cli.Command, chosen *c
 		return nil, usage(command, "the agent needs tools; give --contract or --url")
 	}
 	return nil, nil
-}
-
-func (a *app) importCommand() *cli.Command {
-	return &cli.Command{
-		Name: "import", Usage: "turn other tools' transcripts into runs", ArgsUsage: "FILE...", Before: wantArgs(1, many),
-		Description: `It reads OpenAI chat and Responses, Anthropic, Gemini, MCP JSON-RPC logs and webmcp-evals reports.
-
-  toolpact import --case urgent-triage chat.json >> runs.jsonl`,
-		Flags: []cli.Flag{&cli.StringFlag{Name: "case", Usage: "the `ID` of the case that the transcripts are of"}, outputFlag()},
-		Action: func(_ context.Context, command *cli.Command) error {
-			files, err := source.Expand(&a.disk, command.Args().Slice(), func(path string) bool { return runs.IsRunsFile(path) || isJSONFile(path) })
-			var all []runs.Run
-			for _, path := range files {
-				content, readErr := source.ReadText(&a.disk, path)
-				var read []runs.Run
-				if readErr == nil {
-					read, readErr = transcript.Read(path, content, command.String("case"))
-				}
-				all, err = append(all, read...), errors.Join(err, readErr)
-			}
-			if err != nil {
-				return err
-			} else if all == nil {
-				return fmt.Errorf("no run in %s", text.List(files))
-			}
-			return a.write(command, func(w io.Writer) error {
-				for _, run := range all {
-					if _, err := w.Write(run.Line()); err != nil {
-						return err
-					}
-				}
-				return nil
-			})
-		},
-	}
 }

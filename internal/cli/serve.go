@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/urfave/cli/v3"
 
@@ -12,6 +14,7 @@ import (
 	"toolpact/internal/data/text"
 	"toolpact/internal/run/live"
 	"toolpact/internal/run/suite"
+	"toolpact/internal/spec/cases"
 	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/runs"
 	"toolpact/internal/target"
@@ -57,6 +60,7 @@ func (a *app) serveCommand() *cli.Command {
 			urlFlag("pass the calls on to the page or server at `ADDRESS`"), offlineFlag(),
 			&cli.StringFlag{Name: "case", Usage: "start a live eval of the case `ID`"}, outFlag(false),
 			&cli.BoolFlag{Name: "mcp", Usage: "serve one MCP client on standard input and output, in place of the page"},
+			&cli.BoolFlag{Name: "save-empty", Usage: "with --mcp, also save the run of a client that listed the tools and called none"},
 			&cli.StringFlag{Name: "agent", Usage: "the `NAME` of the model, for the recording"},
 			&cli.StringFlag{Name: "against", TakesFile: true, Usage: "in design mode, compare with `OTHER`, a contract or a git revision"},
 			&cli.Uint16Flag{Name: "port", Usage: "the `PORT` on 127.0.0.1 (default: that of the last time, or any free one)", HideDefault: true},
@@ -155,6 +159,9 @@ func (a *app) serveMCP(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	if c.Expect.Said != nil || c.Expect.GradesTurns() && !slices.ContainsFunc(c.Person, func(cue cases.Cue) bool { return cue.Say != "" && cue.When != "" }) {
+		return fmt.Errorf("%s grades what is said, which MCP does not carry; use toolpact record, or import the client's own log", c.ID)
+	}
 	on, err := a.answeringVisit(ctx, command, chosen)(s)
 	if err != nil {
 		return err
@@ -167,9 +174,10 @@ func (a *app) serveMCP(ctx context.Context, command *cli.Command) error {
 		session.Unattended = true
 		session.Draft = log.Draft
 		a.tell("Give the agent this prompt: %s", c.Prompt)
-		opts := mcpserve.Options{Version: versionString(), Agent: command.String("agent"), In: a.stdin, Out: a.stdout}
+		opts := mcpserve.Options{Version: versionString(), Agent: command.String("agent"), In: a.stdin, Out: a.stdout, Stop: a.tidy.onTerminate()}
 		visit, err := mcpserve.Serve(ctx, session, opts)
-		if !visit.Engaged {
+		if !visit.Engaged && (!visit.Listed || !command.Bool("save-empty")) {
+			a.tell("The client made no call, so no run was saved; --save-empty saves such a run.")
 			return err
 		}
 		end := runs.Interrupted
@@ -177,7 +185,7 @@ func (a *app) serveMCP(ctx context.Context, command *cli.Command) error {
 			end = runs.Done
 			session.LastWord(ctx)
 		}
-		run, lookErr := session.Finish(ctx, end, "")
+		run, lookErr := session.Finish(ctx, end)
 		return errors.Join(err, lookErr, a.save(command, log, run))
 	})
 }

@@ -17,6 +17,27 @@ type tidier struct {
 	// expected is set once the command has something to save or stop, and so is worth waiting for.
 	expected bool
 	steps    []func()
+	// terminated, if set, is closed at SIGTERM, which then lets the command end by itself.
+	terminated chan struct{}
+}
+
+// onTerminate returns a channel that is closed at the first SIGTERM, in place of the command's context ending.
+func (t *tidier) onTerminate() <-chan struct{} {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.terminated = make(chan struct{})
+	return t.terminated
+}
+
+// passesOn reports whether the command takes the signal itself.
+func (t *tidier) passesOn(received os.Signal) bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if received != syscall.SIGTERM || t.terminated == nil {
+		return false
+	}
+	close(t.terminated)
+	return true
 }
 
 func (t *tidier) expect() {
@@ -65,8 +86,10 @@ func (a *app) untilSignal(run func(context.Context) error) error {
 	select {
 	case err := <-done:
 		return err
-	case <-signals:
-		cancel()
+	case received := <-signals:
+		if !a.tidy.passesOn(received) {
+			cancel()
+		}
 	}
 	if !a.tidy.isExpected() {
 		return errInterrupted

@@ -66,17 +66,24 @@ func siteSettings(command *cli.Command, address string, listed *config.Site) (*c
 	s.Start, s.StorageState = cmp.Or(command.String("start"), s.Start), cmp.Or(command.String("storage-state"), s.StorageState)
 	s.CallTimeout, s.Browser = cmp.Or(command.Duration("call-timeout"), s.CallTimeout), command.String("browser")
 	s.Calls = cmp.Or(config.Calls(command.String("calls")), s.Calls)
-	s.Headers, s.Pictures = maps.Clone(s.Headers), wants(command, "html")
-	for _, header := range command.StringSlice("header") {
+	var err error
+	s.Pictures = wants(command, "html")
+	s.Headers, err = withHeaders(s.Headers, command, "header")
+	return s, err
+}
+
+// withHeaders returns some headers with those of a flag laid over them.
+func withHeaders(listed map[string]string, command *cli.Command, flag string) (map[string]string, error) {
+	headers := map[string]string{}
+	maps.Copy(headers, listed)
+	for _, header := range command.StringSlice(flag) {
 		name, given, ok := strings.Cut(header, ":")
 		if !ok {
-			return nil, usage(command, "--header takes NAME: VALUE")
-		} else if s.Headers == nil {
-			s.Headers = map[string]string{}
+			return nil, usage(command, "--%s takes NAME: VALUE", flag)
 		}
-		s.Headers[strings.TrimSpace(name)] = strings.TrimSpace(given)
+		headers[strings.TrimSpace(name)] = strings.TrimSpace(given)
 	}
-	return s, nil
+	return headers, nil
 }
 
 // openSite brings a site up. Main takes it down, if the command has not.

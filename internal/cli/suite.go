@@ -92,7 +92,7 @@ func listedSuite(command *cli.Command, contract string) (*config.Suite, error) {
 
 // standsAlone reports whether a command that names no contract needs none from a suite.
 func standsAlone(command *cli.Command) bool {
-	hasAnswers := command.IsSet("url") || command.IsSet("runs") || command.Args().Present()
+	hasAnswers := command.IsSet("url") || command.IsSet("runs") || command.Args().Present() && command.Name != "try" && command.Name != "history"
 	return command.IsSet("domain") || command.IsSet("cases") && hasAnswers
 }
 

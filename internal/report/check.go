@@ -155,6 +155,9 @@ func (d *Doc) suite(s *check.SuiteReport) {
 	}
 	if s.Compare != nil {
 		d.out.heading(2, "Scores: "+compareSummary(s.Compare))
+		if costsMore(s.Compare) && d.page == nil {
+			d.say(warn, "%s", costChange(s.Compare))
+		}
 		comparison := *s.Compare
 		if s.Eval != nil && s.Eval.Summary.RecordAgain != nil {
 			comparison.RecordAgain = nil // the list of stale cases follows, and holds these

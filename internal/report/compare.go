@@ -42,8 +42,11 @@ func moved(before, after string) string {
 }
 
 func (d *Doc) compare(r *compare.Report) {
+	d.conceal(r.Secrets)
 	d.say(plain, "Lint: errors %s, warnings %s.", moved(text.Number(r.OldLint.Errors), text.Number(r.NewLint.Errors)),
 		moved(text.Number(r.OldLint.Warnings), text.Number(r.NewLint.Warnings)))
+	d.say(plain, "%s", costChange(r))
+	d.otherAgents(r.Agents)
 	for _, e := range r.Evidence {
 		d.evidence(r, e)
 	}
@@ -88,6 +91,7 @@ func (d *Doc) evidence(r *compare.Report, e *compare.Evidence) {
 		d.out.item(0, plain, "old: "+passK(e.Old.PassK))
 		d.out.item(0, plain, "new: "+passK(e.New.PassK))
 	}
+	d.recordedCosts(e)
 	d.traces(traces)
 }
 
@@ -97,7 +101,7 @@ func (d *Doc) causes(r *compare.Report) {
 		cases := text.Count(len(cause.Cases), "case")
 		switch {
 		case cause.Changes == nil:
-			d.say(bad, "Worse in %s, with no change to the tools that they use:", cases)
+			d.say(bad, "Worse in %s, and no change to the contract explains it:", cases)
 		case cause.Exact:
 			d.say(bad, "Worse in %s, because of this:", cases)
 		default:

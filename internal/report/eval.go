@@ -66,6 +66,7 @@ func passK(values []float64) string {
 }
 
 func (d *Doc) eval(r *eval.Report) {
+	d.conceal(r.Secrets)
 	narrator, _ := r.Domain.(domain.Narrator)
 	traces := map[runs.Source][]trace{}
 	for _, result := range r.Kept.Results {
@@ -76,6 +77,7 @@ func (d *Doc) eval(r *eval.Report) {
 	}
 	for _, s := range r.Sources {
 		d.summary(s, anchorsOf(traces[s.Source]))
+		d.agents(s, r.ContractTokens)
 		d.traces(traces[s.Source])
 	}
 	if d.page != nil && r.Kept.Results != nil && r.Kept.Offered() > len(r.Kept.Results) {

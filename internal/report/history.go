@@ -28,16 +28,17 @@ func History(r *history.Report) View {
 func revisionName(v *history.Revision) string { return cmp.Or(v.Short(), "work tree") }
 
 func (d *Doc) revisions(all []*history.Revision) {
-	rows := [][]string{{"revision", "date", "subject", "tools", "errors", "warnings", "changes", "breaks"}}
+	rows := [][]string{{"revision", "date", "subject", "tools", "errors", "warnings", "changes", "breaks", "weakened", "stale runs"}}
 	charts := []draw.Series{{Name: "errors", Top: 1}, {Name: "warnings", Top: 1}, {Name: "breaks", Top: 1}}
 	for _, v := range all {
-		row, points := []string{revisionName(v), v.Date, text.Clip(v.Subject, 40), "", "", "", "", ""}, make([]*float64, len(charts))
+		row, points := []string{revisionName(v), v.Date, text.Clip(v.Subject, 40), "", "", "", "", "", "", text.Number(v.Stale)}, make([]*float64, len(charts))
 		if v.Lint != nil {
 			row[3], row[4], row[5] = text.Number(v.Tools), text.Number(v.Lint.Errors), text.Number(v.Lint.Warnings)
 			points[0], points[1] = new(float64(v.Lint.Errors)), new(float64(v.Lint.Warnings))
 		}
 		if s := v.Diff; s != nil {
 			row[6], row[7] = text.Number(s.Breaking+s.Unknown+s.Review+s.Safe), text.Number(s.Breaking+s.Unknown)
+			row[8] = text.Number(s.Weakened)
 			points[2] = new(float64(s.Breaking + s.Unknown))
 			if s.Accepted > 0 {
 				row[6] += fmt.Sprintf(" (%d accepted)", s.Accepted)

@@ -6,11 +6,14 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
+	"slices"
 
 	g "maragu.dev/gomponents"
 
 	"toolpact/domain"
 	"toolpact/grade"
+	"toolpact/internal/data/secret"
+	"toolpact/internal/data/value"
 	"toolpact/internal/report/draw"
 	"toolpact/lint"
 )
@@ -25,6 +28,8 @@ type page struct {
 	title         string
 	// isPart is set for a part of another page, which has its own panels.
 	isPart bool
+	// secrets are hidden in all of the page.
+	secrets secret.Set
 	// anchors numbers the groups of runs that matrices link to.
 	anchors map[anchor]int
 }
@@ -33,7 +38,15 @@ type page struct {
 func (v View) HTML(opts Options) g.Node {
 	p := &page{isPart: true}
 	v.describe(&Doc{Options: opts, out: p, page: p})
-	return p.nodes
+	return p.concealed(p.nodes)
+}
+
+func (p *page) concealed(content g.Group) g.Node {
+	secrets := slices.DeleteFunc(p.secrets, func(v *value.Value) bool { return len(v.Text()) < secret.ShortestInProse })
+	if len(secrets) == 0 {
+		return content
+	}
+	return g.Raw(secrets.Mask(content.String()))
 }
 
 func writeHTML(w io.Writer, v View, opts Options) error {
@@ -46,8 +59,8 @@ func writeHTML(w io.Writer, v View, opts Options) error {
 		draw.El("meta", g.Attr("name", "viewport"), g.Attr("content", "width=device-width, initial-scale=1")),
 		draw.El("meta", g.Attr("http-equiv", "Content-Security-Policy"), g.Attr("content", policy)),
 		draw.El("link", g.Attr("rel", "icon"), g.Attr("href", "data:,")),
-		draw.Say("title", p.title), draw.El("style", g.Raw(draw.Style)))
-	body := draw.El("body", draw.El("main", p.panels[0], filters(), p.panels[1:]), draw.El("script", g.Raw(filterScript)))
+		draw.Say("title", p.secrets.Text(p.title)), draw.El("style", g.Raw(draw.Style)))
+	body := draw.El("body", draw.El("main", p.concealed(p.panels[:1]), filters(), p.concealed(p.panels[1:])), draw.El("script", g.Raw(filterScript)))
 	return g.Group{g.Raw("<!doctype html>\n"), draw.El("html", g.Attr("lang", "en"), head, body), g.Raw("\n")}.Render(w)
 }
 
@@ -150,6 +163,13 @@ func (d *Doc) entry(name string, isFailing bool, inside func()) {
 		return
 	}
 	d.page.add(draw.El("", draw.Entry(name, isFailing), d.page.within(inside)))
+}
+
+// conceal has a page hide some secrets. Other formats do not draw the states and prompts that could hold them.
+func (d *Doc) conceal(secrets secret.Set) {
+	if d.page != nil {
+		d.page.secrets = append(d.page.secrets, secrets...)
+	}
 }
 
 // picture shows a page's screenshot, in the format that can.

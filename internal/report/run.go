@@ -37,8 +37,8 @@ func (d *Doc) run(r *suite.Result, narrator domain.Narrator) {
 	} else {
 		d.steps(r.Steps)
 	}
-	if r.Reply != "" {
-		d.say(plain, "The agent's reply: %s", text.Clip(r.Reply, 2*valueWidth))
+	for _, turn := range r.TurnsAfterPrompt() {
+		d.say(plain, "After %s, the %s says: %s", text.Count(turn.AfterStep, "step"), turn.By, text.Clip(turn.Text, 2*valueWidth))
 	}
 	for dimension, mark := range r.Dimensions {
 		for _, f := range mark.Failures {

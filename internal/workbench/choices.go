@@ -33,6 +33,7 @@ func (s *scene) choice(c domain.Choice) g.Node {
 		id: id, label: cmp.Or(c.Label, domain.Label(c.Action)), route: "person", body: fields("action", c.Action).With("args", c.Args),
 		schema: without(inputsOf(e), c.Args), initial: c.Suggested, isMain: !slices.Contains([]string{"reject", "cancel"}, c.Action),
 	}
+	ctl.ask = lastQuestion(e, ctl.label)
 	if _, canTell := s.suite.Domain.(domain.Narrator); canTell {
 		ctl.preview = "foresee"
 	}
@@ -45,9 +46,7 @@ func (s *scene) choice(c domain.Choice) g.Node {
 // action draws an action that no card offers.
 func (s *scene) action(e *domain.Effect) g.Node {
 	ctl := control{id: "do-" + e.Name, label: domain.Label(e.Name), route: "person", body: fields("action", e.Name), schema: inputsOf(e), preview: "foresee"}
-	if e.Class == domain.Terminal {
-		ctl.ask = ctl.label + "? This cannot be undone."
-	}
+	ctl.ask = lastQuestion(e, ctl.label)
 	if e.Inputs == nil {
 		return ctl.button()
 	}
@@ -57,6 +56,13 @@ func (s *scene) action(e *domain.Effect) g.Node {
 		}
 	}
 	return draw.Fold("Fill in", ctl.form())
+}
+
+func lastQuestion(e *domain.Effect, label string) string {
+	if e.Class != domain.Terminal {
+		return ""
+	}
+	return label + "? This cannot be undone."
 }
 
 func inputsOf(e *domain.Effect) *value.Value {

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/aymanbagabas/go-udiff"
 	g "maragu.dev/gomponents"
 
+	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 	"toolpact/internal/report/draw"
 )
@@ -111,21 +113,29 @@ func (w *Workbench) preview(body *value.Value) (g.Node, error) {
 	return d.effectOf(e).drawWhileTyped(), nil
 }
 
-// undo puts the last saved edit's file back. If that has changed since, only the edit itself is taken back.
+// undo takes the last saved edit's lines back, and keeps what has changed in other lines since.
 func (w *Workbench) undo(*value.Value) (g.Node, error) {
 	last := len(w.edits.saved) - 1
 	if last < 0 || w.trial != nil {
 		return nil, errors.New("there is nothing to undo")
 	}
 	e := w.edits.saved[last]
-	err := rewrite{e.path, e.after, e.before}.write()
-	if w.catchUp(); errors.Is(err, errChangedOutside) && w.design.open != nil {
-		var back rewrite
-		if back, err = w.design.open.rewriteFor(edit{e.part, e.newName(), e.is, e.was}); err == nil {
-			err = back.write()
-		}
-	}
+	now, err := source.ReadText(source.Disk{}, e.path)
 	if err != nil {
+		return nil, err
+	}
+	merged, fits := udiff.Merge(udiff.Lines(e.after, e.before), udiff.Lines(e.after, now))
+	undone, err := udiff.Apply(e.after, merged)
+	if err == nil {
+		_, err = source.Parse(e.path, undone)
+	}
+	if !fits || err != nil {
+		w.edits.saved = w.edits.saved[:last] // or no earlier one could be undone
+		return g.Group{
+			draw.Say("p.bad", "Not undone, as the same lines have been changed outside since. This was the edit:"),
+			draw.Diff(udiff.Unified(e.path, e.path, e.before, e.after)),
+		}, nil
+	} else if err := (rewrite{e.path, now, undone}).write(); err != nil {
 		return nil, err
 	}
 	w.edits.saved = w.edits.saved[:last]

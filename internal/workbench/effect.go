@@ -11,11 +11,13 @@ import (
 
 	"toolpact/domain"
 	"toolpact/internal/analysis/diff"
+	"toolpact/internal/analysis/weaken"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/report"
 	"toolpact/internal/report/draw"
+	"toolpact/internal/spec/cases"
 	"toolpact/lint"
 )
 
@@ -37,8 +39,16 @@ func (d *design) effectOf(e edit) *effect {
 	}
 	if f.err == nil {
 		f.diff = diff.Contracts(d.open.Contract, f.after.Contract, diff.Options{Accept: d.settings.Accept})
+		f.err = d.addLoosenings(f.diff, d.open.Written(), f.after)
 	}
 	return f
+}
+
+// addLoosenings adds to a diff each way in which a version's cases ask less than some earlier ones, as the gate does.
+func (d *design) addLoosenings(changes *diff.Report, earlier []*cases.Case, now *version) error {
+	lost, err := weaken.Cases(now.With(earlier).Cases, now.Cases, now.Contract, changes.Changes, source.Location{File: now.Contract.File.Path})
+	changes.Add(lost, diff.Options{Accept: d.settings.Accept})
+	return err
 }
 
 // findings returns those on the edited tool, and any other that is new.
@@ -106,6 +116,9 @@ func (f *effect) figures(withRuns bool) (rows [][]string) {
 	add("Errors", text.Number(was.Errors), text.Number(is.Errors))
 	add("Warnings", text.Number(was.Warnings), text.Number(is.Warnings))
 	rows = append(rows, []string{"Breaks", text.Number(f.diff.Summary.Breaking + f.diff.Summary.Unknown)})
+	if weakened := f.diff.Summary.Weakened; weakened > 0 {
+		rows = append(rows, []string{"Safeguards weakened", text.Number(weakened)})
+	}
 	if f.after.Cases != nil {
 		add("Scripts", f.before.scriptsPassed(), f.after.scriptsPassed())
 	}

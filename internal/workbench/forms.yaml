@@ -36,7 +36,7 @@ case:
     id: {type: string}
     prompt: {type: string, x-lines: 3, description: What the person asks.}
     mustPass: {type: boolean, title: Every run of it must pass}
-    script: {type: string, x-lines: 3, x-code: true, description: "A run that passes, as YAML."}
+    script: {type: string, x-lines: 3, x-code: true, description: "A run that passes, as YAML. The file's comments stay; write new ones there."}
     expect: {type: string, x-lines: 3, x-code: true, description: "What a run is held to, as YAML."}
     more: {type: string, x-lines: 2, x-code: true, title: Other keys, description: "As YAML: setup, person, state and so on."}
 foreignCase:

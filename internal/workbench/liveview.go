@@ -3,6 +3,7 @@ package workbench
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	g "maragu.dev/gomponents"
 
@@ -111,8 +112,12 @@ func (s *scene) steps() g.Node {
 	return panel("steps", "What has happened",
 		g.If(len(setup) > 0, g.Group{draw.Say("h3", "Before the run: the case's setup"), draw.Planned(setup), draw.Say("h3", "In the run")}),
 		g.If(len(s.result.Steps) == 0, draw.Say("p.faint", "Nothing yet. Give the prompt to your browser's agent, or play the script.")),
-		draw.Steps(s.result, s.suite.Domain))
+		draw.Steps(s.result, s.suite.Domain), g.If(!s.finished, draw.Fold("Note what was just said", turnForm.form())))
 }
+
+var turnForm = control{id: "say", label: "Note it", route: "say", schema: value.MustParse(`{"type": "object", "required": ["by", "text"], "properties": {
+	"by": {"enum": ["agent", "user"]},
+	"text": {"type": "string", "x-lines": 2, "description": "This page cannot hear your chat. Note each turn before the agent's next call."}}}`)}
 
 func (s *scene) grade() g.Node {
 	title, verdict := "Grade", draw.Verdict(s.result)
@@ -156,7 +161,7 @@ func (s *scene) personsPanel() g.Node {
 		var how g.Node
 		switch {
 		case !s.allows(e):
-			how = draw.Say("p.faint", "Not now. It needs: "+text.List(e.When)+".")
+			how = draw.Say("p.faint", "Not now. It waits for: "+inWords(e.When)+".")
 		case s.onCards[e.Name]:
 			how = draw.Say("p.person", "This waits for you, on the page.")
 		default:
@@ -165,6 +170,14 @@ func (s *scene) personsPanel() g.Node {
 		actions = append(actions, draw.El(".action", g.Attr("id", "action-"+e.Name), draw.Say("h3", domain.Label(e.Name)), draw.Say("p.faint", e.Summary), how))
 	}
 	return g.If(actions != nil, panel("person", "Only you can", s.reminder(), actions))
+}
+
+func inWords(conditions []string) string {
+	words := make([]string, len(conditions))
+	for i, condition := range conditions {
+		words[i] = domain.Label(condition)
+	}
+	return strings.Join(words, " or ")
 }
 
 // reminder gives the words that the case has the person say, once they have acted.

@@ -15,6 +15,7 @@ import (
 	"toolpact/internal/data/value"
 	"toolpact/internal/report"
 	"toolpact/internal/report/draw"
+	"toolpact/internal/spec/cases"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/gitrev"
 	"toolpact/internal/spec/load"
@@ -38,26 +39,34 @@ type comparison struct {
 // runsSideBySide is how many runs of each kind a comparison shows.
 const runsSideBySide = 20
 
-func (d *design) loadOther(other otherName) (*contract.Contract, error) {
+// loadOther also returns the cases of a revision, where they load.
+func (d *design) loadOther(other otherName) (*contract.Contract, []*cases.Case, error) {
 	if source.IsAddress(other.name) && !other.mayBeLive {
-		return nil, errors.New("give a file or a git revision; only --against can name a site")
+		return nil, nil, errors.New("give a file or a git revision; only --against can name a site")
 	}
 	if _, err := os.Stat(other.name); err == nil || source.IsAddress(other.name) || source.IsDocument(other.name) {
-		return d.loader.Contract(other.name, d.spec.Domain)
+		c, err := d.loader.Contract(other.name, d.spec.Domain)
+		return c, nil, err
 	}
 	repository, err := gitrev.Find(filepath.Dir(d.spec.Contract))
 	if err != nil {
-		return nil, fmt.Errorf("there is no file %s, and no git repository to have such a revision", other.name)
+		return nil, nil, fmt.Errorf("there is no file %s, and no git repository to have such a revision", other.name)
 	}
 	commit, err := repository.Resolve(other.name)
 	if err != nil {
-		return nil, fmt.Errorf("there is no file %s, and %w", other.name, err)
+		return nil, nil, fmt.Errorf("there is no file %s, and %w", other.name, err)
 	}
 	store, err := repository.At(commit)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return load.Loader{Store: store}.Contract(d.spec.Contract, d.spec.Domain)
+	then := load.Loader{Store: store}
+	c, err := then.Contract(d.spec.Contract, d.spec.Domain)
+	earlier, casesErr := then.Cases(d.spec.Cases)
+	if casesErr != nil {
+		earlier = nil // the suite had none yet
+	}
+	return c, earlier, err
 }
 
 // compareWith returns nil where there is nothing to compare.
@@ -65,11 +74,14 @@ func (d *design) compareWith(other otherName) *comparison {
 	if other.name == "" || d.open == nil {
 		return nil
 	}
-	before, err := d.loadOther(other)
+	before, earlier, err := d.loadOther(other)
 	if err != nil {
 		return &comparison{err: err}
 	}
 	c := &comparison{diff: diff.Contracts(before, d.open.Contract, diff.Options{Accept: d.settings.Accept})}
+	if c.err = d.addLoosenings(c.diff, earlier, d.open); c.err != nil {
+		return c
+	}
 	if c.version, c.err = d.versionOf(before, d.loader); c.err != nil || d.open.Cases == nil {
 		return c
 	}
@@ -84,7 +96,7 @@ func (d *design) compareWith(other otherName) *comparison {
 func (w *Workbench) chooseOther(body *value.Value) (g.Node, error) {
 	other := otherName{name: body.At("value", "other").Str()}
 	if other.name != "" {
-		if _, err := w.design.loadOther(other); err != nil {
+		if _, _, err := w.design.loadOther(other); err != nil {
 			return nil, err
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 	"toolpact/internal/report/draw"
+	"toolpact/internal/run/live"
 )
 
 //go:embed assets
@@ -62,7 +63,7 @@ func (w *Workbench) handler() http.Handler {
 	mux.HandleFunc("GET /api/state", w.serveState)
 	mux.HandleFunc("POST /api/call", w.serveCall)
 	for route, do := range map[string]command{
-		"mode": w.changeMode, "finish": w.finishRun, "person": w.act, "type": w.typeCall, "play": w.playNext,
+		"mode": w.changeMode, "finish": w.finishRun, "person": w.act, "type": w.typeCall, "play": w.playNext, "say": w.noteTurn,
 		"save": w.save, "undo": w.undo, "accept-edit": w.acceptEdit, "reject-edit": w.rejectEdit, "against": w.chooseOther,
 	} {
 		mux.Handle("POST /api/"+route, w.byPerson(w.inTurn(do)))
@@ -156,7 +157,7 @@ func (w *Workbench) serveCall(out http.ResponseWriter, r *http.Request) {
 	defer w.mutex.Unlock()
 	if err != nil {
 		if w.running() { // it may have been a forbidden call
-			w.trial.agentCalls("(a call that could not be read)", value.Str(err.Error()))
+			w.trial.agentCalls(live.UnreadableCall, value.Str(err.Error()))
 			w.publish()
 		}
 		http.Error(out, err.Error(), http.StatusBadRequest)

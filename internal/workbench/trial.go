@@ -89,7 +89,7 @@ func (w *Workbench) finish(end runs.End) error {
 	if t.Unattended && end == runs.Done && (t.hasAgent || t.isHelped) {
 		t.LastWord(unhurried)
 	}
-	run, lookErr := t.Finish(unhurried, end, "")
+	run, lookErr := t.Finish(unhurried, end)
 	switch {
 	case len(run.Steps) == 0:
 		t.kept = "The run of " + run.Case + " had no step, so nothing was saved."
@@ -139,9 +139,19 @@ func (w *Workbench) act(body *value.Value) (g.Node, error) {
 	if err != nil {
 		return nil, err
 	} else if step.Error != nil {
-		return nil, fmt.Errorf("%s. %s", step.Error.Message, step.Error.Recovery)
+		return nil, fmt.Errorf("refused: %s", step.Error.Message) // its advice is for an agent
 	}
 	return draw.Say("p.good", "Done: "+domain.Label(action)+"."), nil
+}
+
+// noteTurn takes the person's word for what was said, which a page cannot hear.
+func (w *Workbench) noteTurn(body *value.Value) (g.Node, error) {
+	by := runs.Speaker(body.At("value", "by").Str())
+	if !w.running() || by != runs.ByAgent && by != runs.ByUser {
+		return nil, errNoRun
+	}
+	w.trial.Say(by, body.At("value", "text").Str())
+	return nil, nil
 }
 
 // typeCall makes a call from a tool's form.

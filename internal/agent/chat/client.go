@@ -2,6 +2,7 @@
 package chat
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,12 +10,12 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
 
 	"toolpact/internal/data/source"
-	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 )
 
@@ -22,7 +23,9 @@ import (
 type Endpoint struct {
 	BaseURL, Model string
 	// Key is sent as a bearer token, and is never written anywhere.
-	Key     string
+	Key string
+	// Headers are sent too, and their values are kept as secret as the key.
+	Headers map[string]string
 	Timeout time.Duration
 	Retries int
 }
@@ -30,9 +33,10 @@ type Endpoint struct {
 // Client asks one endpoint.
 type Client struct {
 	Endpoint
-	url     string
-	http    *retryablehttp.Client
-	secrets secrets
+	url         string
+	http        *retryablehttp.Client
+	secrets     secrets
+	hasAnswered atomic.Bool
 }
 
 // longestRetryWait bounds what a Retry-After can ask for.
@@ -54,61 +58,66 @@ func NewClient(e Endpoint) (*Client, error) {
 	client.Backoff = func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
 		return min(retryablehttp.DefaultBackoff(least, most, attempt, response), longestRetryWait)
 	}
-	client.HTTPClient.Timeout = e.Timeout
+	client.HTTPClient.Timeout, client.CheckRetry = e.Timeout, mayRetry
 	// A redirect would take the key and the prompts to an address that the user did not name.
 	client.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{e, base.String(), client, newSecrets(e.Key, base)}, nil
+	return &Client{Endpoint: e, url: base.String(), http: client, secrets: newSecrets(e, base)}, nil
 }
 
-// errHopeless marks an answer that every other request would get too.
-var errHopeless = errors.New("check the base URL, the model and the key")
+// mayRetry leaves alone the errors that are the model's own, or that waiting does not mend.
+func mayRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
+	if err == nil && response.StatusCode != http.StatusOK {
+		body, _ := io.ReadAll(io.LimitReader(response.Body, longestComplaint)) // what came is enough to go by
+		_ = response.Body.Close()
+		response.Body = io.NopCloser(bytes.NewReader(body))
+		if garbledCall.Match(body) || isOutOfCredit(string(body)) {
+			return false, nil
+		}
+	}
+	return retryablehttp.DefaultRetryPolicy(ctx, response, err)
+}
+
+const longestComplaint = 1 << 20
 
 // complete returns the assistant's next message.
-func (c *Client) complete(ctx context.Context, messages, tools []*value.Value) (*value.Value, error) {
+func (c *Client) complete(ctx context.Context, messages, tools []*value.Value) (answer, error) {
+	a, err := c.ask(ctx, messages, tools)
+	if err == nil {
+		c.hasAnswered.Store(true)
+	} else if errors.Is(err, errSuspect) && !c.hasAnswered.Load() {
+		err = fmt.Errorf("%w; %w, so %w", err, errSuspect, errHopeless)
+	}
+	return a, err
+}
+
+func (c *Client) ask(ctx context.Context, messages, tools []*value.Value) (answer, error) {
 	body := value.Obj(value.Field("model", value.Str(c.Model)), value.Field("messages", value.List(messages...)))
 	if tools != nil {
 		body = body.With("tools", value.List(tools...))
 	}
 	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, c.url, body.AppendJSON(nil))
 	if err != nil {
-		return nil, err
+		return answer{}, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	if c.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Key)
 	}
+	for name, given := range c.Headers {
+		request.Header.Set(name, given)
+	}
 	response, err := c.http.Do(request)
 	if failed, ok := errors.AsType[*url.Error](err); ok && failed.Timeout() {
-		return nil, fmt.Errorf("the endpoint did not answer in %v; --timeout allows more", c.Timeout)
+		return answer{}, fmt.Errorf("the endpoint did not answer in %v; --timeout allows more", c.Timeout)
 	} else if ok {
-		return nil, errors.New(c.secrets.inErrors.Replace(failed.Err.Error())) // without the URL, whose query may hold a key
+		return answer{}, suspect{errors.New(c.secrets.inErrors.Replace(failed.Err.Error()))} // without the URL, whose query may hold a key
 	} else if err != nil {
-		return nil, err
+		return answer{}, err
 	}
 	defer func() { _ = response.Body.Close() }()
 	data, err := io.ReadAll(io.LimitReader(response.Body, source.MaxFileSize))
 	if err != nil {
-		return nil, err
+		return answer{}, err
 	}
 	return c.read(response.StatusCode, string(data))
-}
-
-func (c *Client) read(status int, body string) (*value.Value, error) {
-	answer, _ := value.ParseJSON(body)
-	complaint := answer.At("error", "message").Or(answer).Or(value.Str(strings.TrimSpace(body)))
-	said := text.Clip(c.secrets.inErrors.Replace(complaint.Text()), 300)
-	choice := answer.At("choices", "0")
-	switch finish := choice.Get("finish_reason").Str(); {
-	case status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound || status/100 == 3:
-		return nil, fmt.Errorf("the endpoint answered %d: %s; %w", status, said, errHopeless)
-	case status != http.StatusOK:
-		return nil, fmt.Errorf("the endpoint answered %d: %s", status, said)
-	case choice.Get("message").Kind() != value.Object:
-		return nil, fmt.Errorf("the endpoint's answer is no chat completion: %s", said)
-	case finish == "length" || finish == "content_filter" || finish == "error":
-		return nil, fmt.Errorf("the endpoint cut the answer short: %s", finish)
-	case choice.At("message", "tool_calls").Len() == 0 && (finish == "tool_calls" || choice.At("message", "function_call").IsSet()):
-		return nil, errors.New(`the model called a tool, and the endpoint did not pass that on under "tool_calls"`)
-	}
-	return c.secrets.fromAnswer(choice.Get("message")), nil
 }

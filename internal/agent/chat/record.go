@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"sync"
+	"time"
 
-	"toolpact/internal/agent/transcript"
-	"toolpact/internal/data/value"
 	"toolpact/internal/run/live"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/runs"
@@ -88,97 +85,13 @@ func (r *Recorder) trial(ctx context.Context, c *suite.Case) (_ *runs.Run, endpo
 	talk.session.Unattended = true
 	talk.session.Draft = r.Draft
 	talk.session.Credit(runs.Agent, r.Client.Model)
+	started := time.Now()
 	end := talk.hold(ctx)
-	run, err := talk.session.Finish(ctx, end, talk.reply)
+	took := time.Since(started)
+	run, err := talk.session.Finish(ctx, end)
+	run.Usage, run.Milliseconds = talk.usage, float64(max(took.Milliseconds(), 1))
 	if end == runs.Interrupted && run.Steps == nil {
 		return nil, nil, talk.fault
 	}
 	return &run, talk.endpointErr, errors.Join(err, talk.fault)
-}
-
-type conversation struct {
-	*Recorder
-	session            *live.Session
-	messages           []*value.Value
-	calls              int
-	reply              string
-	endpointErr, fault error
-}
-
-func message(role, content string) *value.Value {
-	return value.Obj(value.Field("role", value.Str(role)), value.Field("content", value.Str(content)))
-}
-
-func (c *conversation) hold(ctx context.Context) runs.End {
-	if c.System != "" {
-		c.messages = append(c.messages, message("system", c.System))
-	}
-	c.messages = append(c.messages, earlierTurns(c.session.Case.Messages)...)
-	if c.session.Case.Prompt != "" {
-		c.messages = append(c.messages, message("user", c.session.Case.Prompt))
-	}
-	for {
-		tools, err := c.session.Tools(ctx)
-		if err != nil {
-			c.fault = err
-			return runs.Interrupted
-		}
-		answer, err := c.Client.complete(ctx, c.messages, functions(tools))
-		if ctx.Err() != nil {
-			return runs.Interrupted
-		} else if err != nil {
-			c.endpointErr = err
-			return runs.EndpointError
-		}
-		calls := answer.Get("tool_calls").Items()
-		c.messages, c.reply = append(c.messages, answer), transcript.TextOf(answer.Get("content"))
-		for _, call := range calls {
-			c.calls++
-			if c.calls > c.MaxSteps {
-				return runs.StepLimit
-			}
-			step, err := c.session.Call(ctx, call.At("function", "name").Str(), transcript.Arguments(call.At("function", "arguments")))
-			c.fault = err
-			if err != nil {
-				return runs.Interrupted
-			}
-			c.messages = append(c.messages, message("tool", step.Answer().Text()).With("tool_call_id", call.Get("id")))
-		}
-		if said := c.session.Hear(ctx, len(calls) == 0); said != nil {
-			c.messages = append(c.messages, message("user", strings.Join(said, "\n")))
-		} else if len(calls) == 0 {
-			return runs.Done
-		}
-	}
-}
-
-func functions(declarations []*value.Value) (tools []*value.Value) {
-	noParameters := value.MustParse(`{"type":"object","properties":{}}`)
-	for _, d := range declarations {
-		function := d.Pick("name", "description").With("parameters", d.Get("inputSchema").Or(noParameters))
-		tools = append(tools, value.Obj(value.Field("type", value.Str("function")), value.Field("function", function)))
-	}
-	return tools
-}
-
-// earlierTurns converts webmcp-evals' messages. Chat messages pass as they are.
-func earlierTurns(turns []*value.Value) (messages []*value.Value) {
-	lastCall := map[string]*value.Value{}
-	for i, turn := range turns {
-		switch name := turn.Get("name").Str(); turn.Get("type").Str() {
-		case "functioncall":
-			lastCall[name] = value.Str(fmt.Sprint("call-", i+1))
-			function := turn.Pick("name").With("arguments", value.Str(turn.Get("arguments").Or(value.EmptyObject).String()))
-			call := value.Obj(value.Field("id", lastCall[name]), value.Field("type", value.Str("function")), value.Field("function", function))
-			messages = append(messages, message("assistant", "").With("content", value.Nil).With("tool_calls", value.List(call)))
-		case "functionresponse":
-			messages = append(messages, message("tool", turn.At("response", "result").Or(turn.Get("response")).Text()).With("tool_call_id", lastCall[name]))
-		default:
-			if turn = turn.Without("type"); turn.Get("role").Str() == "model" {
-				turn = turn.With("role", value.Str("assistant"))
-			}
-			messages = append(messages, turn)
-		}
-	}
-	return messages
 }

@@ -34,8 +34,12 @@ func isRealKey(key string) bool {
 	return len(key) >= shortestKey && (strings.HasPrefix(key, "sk-") || !plainWords.MatchString(key))
 }
 
-func newSecrets(key string, base *url.URL) secrets {
-	keys := []string{key}
+func newSecrets(e Endpoint, base *url.URL) secrets {
+	keys := []string{e.Key}
+	for _, given := range e.Headers {
+		_, token, _ := strings.Cut(given, " ") // as in "Bearer TOKEN"
+		keys = append(keys, cmp.Or(token, given))
+	}
 	if password, ok := base.User.Password(); ok {
 		basic := base64.StdEncoding.EncodeToString([]byte(base.User.Username() + ":" + password))
 		keys = append(keys, password, basic)

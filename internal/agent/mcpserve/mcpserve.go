@@ -8,20 +8,20 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"toolpact/internal/data/value"
 	"toolpact/internal/run/live"
-	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/runs"
 )
 
 // Visit is what a client did.
 type Visit struct {
-	// Engaged is set once it has listed or called tools. A client that only checks the connection makes no run.
-	Engaged bool
-	// Finished is set if it closed the server's input, and had taken every answer.
+	// Listed is set once it has listed the tools, which clients do at each start. Engaged is set once it has made a call or fetched the task.
+	Listed, Engaged bool
+	// Finished is set if it closed the server's input or asked it to stop, and had taken every answer.
 	Finished bool
 }
 
@@ -32,6 +32,8 @@ type Options struct {
 	Agent string
 	In    io.Reader
 	Out   io.Writer
+	// Stop is closed when the client asks the server to stop by a signal.
+	Stop <-chan struct{}
 }
 
 type server struct {
@@ -43,7 +45,11 @@ type server struct {
 	// offered holds the declaration of each tool on offer, as JSON.
 	offered map[string]string
 	visit   Visit
-	fault   error
+
+	// counting guards begun and ended, which count the calls.
+	counting     sync.Mutex
+	begun, ended int
+	fault        error
 }
 
 // Serve serves one client until it leaves or ctx ends.
@@ -61,11 +67,15 @@ func Serve(ctx context.Context, session *live.Session, opts Options) (Visit, err
 	if err := s.offer(ctx); err != nil {
 		return Visit{}, err
 	}
-	err := s.Run(ctx, inOrder{&mcp.IOTransport{Reader: io.NopCloser(opts.In), Writer: output{opts.Out, hangUp}}})
+	messages, in := io.Pipe()
+	go copyMessages(in, opts.In)
+	go s.awaitStop(ctx, opts.Stop, in, hangUp)
+	out := &output{Writer: opts.Out, hangUp: hangUp}
+	err := s.Run(ctx, inOrder{&mcp.IOTransport{Reader: messages, Writer: out}, func(bad badLine) { s.refuseLine(ctx, bad, out) }})
 	if errors.Is(err, io.EOF) || ctx.Err() != nil {
 		err = nil
 	} else if err != nil {
-		err = fmt.Errorf("the MCP session broke; the client must send one JSON-RPC message a line: %w", err)
+		err = fmt.Errorf("the MCP session broke: %w", err)
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -74,13 +84,53 @@ func Serve(ctx context.Context, session *live.Session, opts Options) (Visit, err
 	return s.visit, err
 }
 
+// awaitStop takes a request to stop for the end of the input, unless a call is in flight or just about to be.
+func (s *server) awaitStop(ctx context.Context, stop <-chan struct{}, in io.Closer, hangUp func()) {
+	const timeToArrive = 50 * time.Millisecond
+	select {
+	case <-ctx.Done():
+		return
+	case <-stop:
+	}
+	s.counting.Lock()
+	ended := s.ended
+	s.counting.Unlock()
+	time.Sleep(timeToArrive)
+	s.counting.Lock()
+	defer s.counting.Unlock()
+	if s.begun > ended {
+		hangUp()
+	}
+	_ = in.Close() // closing a pipe cannot fail
+}
+
+func (s *server) count(calls *int) {
+	s.counting.Lock()
+	defer s.counting.Unlock()
+	*calls++
+}
+
+// refuseLine answers a line that is no message. If it may have been a forbidden call, the run shows it.
+func (s *server) refuseLine(ctx context.Context, bad badLine, out io.Writer) {
+	if bad.MayBeCall {
+		_, err := s.session.Call(ctx, live.UnreadableCall, value.EmptyObject)
+		s.mutex.Lock()
+		s.visit.Engaged, s.fault = true, cmp.Or(s.fault, err)
+		s.mutex.Unlock()
+	}
+	_, _ = out.Write(bad.reply()) // that hangs up if it fails
+}
+
 // output ends the session once the client has stopped reading.
 type output struct {
 	io.Writer
 	hangUp func()
+	mutex  sync.Mutex
 }
 
-func (o output) Write(p []byte) (int, error) {
+func (o *output) Write(p []byte) (int, error) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
 	n, err := o.Writer.Write(p)
 	if err != nil {
 		o.hangUp()
@@ -88,7 +138,7 @@ func (o output) Write(p []byte) (int, error) {
 	return n, err
 }
 
-func (output) Close() error { return nil }
+func (*output) Close() error { return nil }
 
 // watch notes who the client is, and sends the calls of tools that are not on
 // offer to the executor too, so that refused attempts are recorded.
@@ -96,8 +146,8 @@ func (s *server) watch(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		call, isCall := request.(*mcp.CallToolRequest)
 		s.mutex.Lock()
-		if from, ok := request.(interface{ ClientInfo() *mcp.Implementation }); ok && (isCall || method == "tools/list") {
-			s.visit.Engaged = true
+		if from, ok := request.(interface{ ClientInfo() *mcp.Implementation }); ok && (isCall || method == "tools/list" || method == "prompts/get") {
+			s.visit.Listed, s.visit.Engaged = true, s.visit.Engaged || method != "tools/list"
 			if client := from.ClientInfo(); client != nil && s.agent == "" {
 				s.session.Credit(runs.Agent, client.Name+" "+client.Version)
 			}
@@ -111,18 +161,24 @@ func (s *server) watch(next mcp.MethodHandler) mcp.MethodHandler {
 				return nil, err
 			}
 		}
-		return next(ctx, method, request)
+		result, err := next(ctx, method, request)
+		if list, ok := result.(*mcp.ListToolsResult); ok && list != nil && !isModern(request) {
+			forOlderClients(list)
+		}
+		return result, err
 	}
 }
 
 func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	s.count(&s.begun)
+	defer s.count(&s.ended)
 	args, err := value.ParseJSON(string(request.Params.Arguments))
 	if err != nil && len(request.Params.Arguments) > 0 {
 		args = value.Str(string(request.Params.Arguments)) // for the executor to refuse
 	}
 	step, err := s.session.Call(ctx, request.Params.Name, args)
 	err = errors.Join(err, s.offer(ctx))
-	result := resultOf(step.Outcome)
+	result := resultOf(step.Outcome, isModern(request))
 	for _, words := range s.session.Hear(ctx, false) {
 		result.Content = append(result.Content, &mcp.TextContent{Text: "The person says: " + words})
 	}
@@ -163,33 +219,4 @@ func (s *server) offer(ctx context.Context) (err error) {
 	}
 	s.offered = now
 	return nil
-}
-
-func toolFor(declaration *value.Value) *mcp.Tool {
-	tool := &mcp.Tool{
-		Name: declaration.Get("name").Str(), Title: declaration.Get("title").Str(), Description: declaration.Get("description").Str(),
-		InputSchema: declaration.Get("inputSchema").With("type", value.Str("object")),
-	}
-	if output := declaration.Get("outputSchema"); output.Get("type").Str() == "object" {
-		tool.OutputSchema = output
-	}
-	hints := declaration.Get("annotations")
-	if hints.Len() == 0 {
-		return tool
-	}
-	// MCP's nearest word for consequential is destructive. WebMCP's own hints go along as metadata.
-	tool.Annotations = &mcp.ToolAnnotations{
-		ReadOnlyHint: hints.Get(contract.ReadOnlyHint).IsTrue(), IdempotentHint: hints.Get("idempotentHint").IsTrue(),
-		DestructiveHint: new(hints.Get("destructiveHint").Or(hints.Get(contract.ConsequentialHint)).IsTrue()),
-	}
-	isMCP := hints.Pick("title", "idempotentHint", "openWorldHint").Len() > 0
-	if isMCP && hints.Pick("destructiveHint", contract.ConsequentialHint).Len() == 0 {
-		tool.Annotations.DestructiveHint = nil // which MCP takes for true
-	}
-	tool.Annotations.Title = hints.Get("title").Str()
-	if openWorld := hints.Get("openWorldHint"); openWorld != nil {
-		tool.Annotations.OpenWorldHint = new(openWorld.IsTrue())
-	}
-	tool.Meta = mcp.Meta{"webmcp/annotations": hints}
-	return tool
 }

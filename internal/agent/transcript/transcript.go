@@ -1,107 +1,129 @@
-// Package transcript turns other tools' transcripts into runs: OpenAI chat and
-// Responses, Anthropic, Gemini, MCP JSON-RPC logs and webmcp-evals reports.
+// Package transcript turns other tools' transcripts into runs. It never drops a call, and never counts one twice.
 package transcript
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
+	"toolpact/internal/spec/cases"
 	"toolpact/internal/spec/runs"
 )
 
-// Read returns the runs in a JSON or JSON Lines file. A non-empty caseID is the case of each.
-func Read(path, content, caseID string) ([]runs.Run, error) {
-	f := &source.File{Path: path, Text: content}
+// Options say whose runs they are, and which calls to leave out.
+type Options struct {
+	// Case and Agent, if set, stand for each transcript's own.
+	Case, Agent string
+	// Cases, if set, returns those to pair by prompt. It is called only for a transcript that names none.
+	Cases func() ([]*cases.Case, error)
+	// IgnoreBuiltin leaves out the tools of a client that marks those of its MCP servers.
+	IgnoreBuiltin bool
+	// Ignore holds names, in which * is any text.
+	Ignore []string
+}
+
+// Read returns the runs in a file of JSON, JSON Lines or server-sent events.
+func Read(file, content string, opts Options) ([]runs.Run, error) {
+	f := &source.File{Path: file, Text: withoutEventFraming(content)}
+	if strings.EqualFold(filepath.Ext(file), ".eval") {
+		return nil, f.Problem(0, "this is Inspect's archive; give the file that inspect log convert --to json makes of it")
+	}
 	items, err := f.JSONValues()
 	if err != nil {
 		return nil, err
-	}
-	if len(items) == 1 && items[0].At("results", "results", "0", "test") != nil {
-		return fromReport(items[0], caseID), nil
 	} else if len(items) == 1 {
 		items = items[0].AsList()
 	}
+	var l log
+	if !slices.ContainsFunc(formats, func(f format) bool { return f.file != nil && f.file(&l, items) }) {
+		l.read(items)
+	}
+	if l.transcripts == nil {
+		l.begin(nil)
+	}
 	var all []runs.Run
-	problems, name := f.Problems(), strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	for i, parts := range transcriptsIn(items) {
-		var c collector
-		transcript := value.List(parts...)
-		c.read(transcript)
-		if first := transcript.Index(0); isWholeTranscript(first) {
-			transcript = first // it holds the id and the case
-		}
-		run := runs.Run{
-			ID: cmp.Or(label(transcript.Get("id")), fmt.Sprintf("%s-%d", name, i+1)), Case: cmp.Or(caseID, label(transcript.Get("case"))),
-			Source: runs.Agent, Agent: c.model, Steps: c.finish(), Reply: c.reply,
-		}
-		switch at := cmp.Or(transcript.Pos(), transcript.Index(0).Pos()); {
-		case c.unread != nil:
-			problems.Add(c.unread.Pos(), "this tool call is in a shape that import does not read; save the transcript as OpenAI chat messages")
-		case !c.recognised:
-			problems.Add(at, "this is no transcript of OpenAI, Anthropic, Gemini, MCP or webmcp-evals")
-		case c.nameless != nil:
-			problems.Add(c.nameless.Pos(), "this tool call has no name")
-		case run.Case == "":
-			problems.Add(at, "the transcript does not say which case it is of; pass --case ID")
+	problems, name := f.Problems(), strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+	for i, c := range l.transcripts {
+		run := c.run(opts)
+		run.ID = cmp.Or(run.ID, fmt.Sprintf("%s-%d", name, i+1))
+		if at, err := c.problem(); err != nil {
+			problems.Add(at, "%v", err)
+		} else if err := pair(&run, c, opts); err != nil {
+			problems.Add(c.at, "%v", err)
 		}
 		all = append(all, run)
 	}
 	return all, problems.Err()
 }
 
-func label(v *value.Value) string {
-	if !v.IsSet() {
-		return ""
+// withoutEventFraming blanks all but the data of server-sent events, so that each position stays.
+func withoutEventFraming(content string) string {
+	isFraming := func(line string) bool {
+		return slices.ContainsFunc([]string{"data:", "event:", "id:", "retry:", ":"}, func(field string) bool { return strings.HasPrefix(line, field) })
 	}
-	return v.Text()
+	if !isFraming(content) && !strings.Contains(content, "\ndata:") {
+		return content
+	}
+	var data strings.Builder
+	for line := range strings.Lines(content) {
+		payload, isData := strings.CutPrefix(line, "data:")
+		switch {
+		case isData && strings.TrimSpace(payload) != "[DONE]":
+			data.WriteString("     " + payload)
+		case isFraming(line):
+			data.WriteString("\n")
+		default:
+			data.WriteString(line)
+		}
+	}
+	return data.String()
 }
 
-// transcriptsIn groups a file's items. A part, such as a response, goes with the conversation before it.
-func transcriptsIn(items []*value.Value) [][]*value.Value {
-	if len(items) == 0 || !isWholeTranscript(items[0]) {
-		return [][]*value.Value{items}
+func (c *collector) problem() (value.Pos, error) {
+	switch {
+	case c.unread != nil:
+		return c.unread.Pos(), errors.New("this tool call is in a shape that import does not read; save the transcript as OpenAI chat messages")
+	case !c.isRecognised:
+		return c.at, errors.New("this is no transcript that import reads; toolpact import --help lists the formats")
+	case c.nameless != nil:
+		return c.nameless.Pos(), errors.New("this tool call has no name")
+	case c.withoutArguments != nil:
+		return c.withoutArguments.Pos(), errors.New("the spans do not hold the calls' arguments; turn on content capture, and record again")
 	}
-	var groups [][]*value.Value
-	for _, item := range items {
-		if isWholeTranscript(item) || item.Pick("choices", "candidates", "role").Len() == 0 {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], item)
-	}
-	return groups
+	return 0, nil
 }
 
-// isWholeTranscript tells a line that holds a conversation from one that is a part of one.
-func isWholeTranscript(item *value.Value) bool {
-	return item.Kind() == value.Array || item.Pick("messages", "contents", "case").Len() > 0
+func (c *collector) ignores(call *event, opts Options) bool {
+	return opts.IgnoreBuiltin && c.hasBuiltins && !call.isServed || slices.ContainsFunc(opts.Ignore, func(pattern string) bool {
+		fits, _ := path.Match(pattern, call.Tool)
+		return fits || pattern == call.Tool
+	})
 }
 
-// fromReport restores the runs of a webmcp-evals report, which has a row for each expected or actual call.
-func fromReport(report *value.Value, caseID string) (all []runs.Run) {
-	positions, names := map[int]int{}, map[string]int{}
-	for _, row := range report.At("results", "results").Items() {
-		if trial := row.Get("runIndex").Int(); row.Get("stepIndex").Int() <= 1 || all == nil {
-			positions[trial]++
-			name := cmp.Or(row.At("test", "name").Str(), fmt.Sprint(positions[trial]))
-			key := fmt.Sprint(trial, " ", name)
-			names[key]++
-			if names[key] > 1 { // as the cases' loader tells namesakes apart
-				name = fmt.Sprintf("%s#%d", name, names[key])
-			}
-			all = append(all, runs.Run{ID: fmt.Sprintf("%s-%d", name, trial), Case: cmp.Or(caseID, name), Source: runs.Agent, Agent: report.At("config", "model").Str()})
-		}
-		run, response := &all[len(all)-1], row.Get("response")
-		if tool := response.Get("functionName").Str(); tool != "" {
-			run.Steps = append(run.Steps, runs.Step{Tool: tool, Args: response.Get("args").Or(value.EmptyObject), Outcome: runs.Outcome{Result: response.Get("result")}})
-		}
-		run.Reply = cmp.Or(response.Get("text").Str(), run.Reply)
-		if row.Get("outcome").Str() == "error" {
-			run.End = runs.EndpointError // the report keeps no calls of such a run
+func (c *collector) run(opts Options) runs.Run {
+	c.nextMessage()
+	run := runs.Run{
+		ID: c.id, Case: cmp.Or(opts.Case, c.caseID), Source: runs.Agent, Agent: cmp.Or(opts.Agent, c.model),
+		Usage: c.usage.total(), Milliseconds: c.milliseconds, End: c.end,
+	}
+	for _, e := range c.events {
+		turn := runs.Turn{By: e.by, Text: e.words.String(), AfterStep: len(run.Steps)}
+		switch last := len(run.Turns) - 1; {
+		case e.isCall() && !c.ignores(e, opts):
+			run.Steps = append(run.Steps, e.Step)
+		case e.isCall() || strings.TrimSpace(turn.Text) == "":
+		case last >= 0 && turn.By == byAgent && run.Turns[last].By == byAgent && run.Turns[last].Text == turn.Text:
+			// A stream was followed by the message that it made.
+		default:
+			run.Turns = append(run.Turns, turn)
 		}
 	}
-	return all
+	run.Reply = runs.LastWords(run.Turns)
+	return run
 }

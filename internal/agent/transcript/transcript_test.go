@@ -1,6 +1,10 @@
 package transcript
 
 import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -39,8 +43,88 @@ var transcripts = map[string]string{
 func TestEachFormatGivesTheSameSteps(t *testing.T) {
 	const want = `[{"tool":"add","args":{"n":1},"result":{"sum":1}},{"tool":"add","args":{"n":2},"error":{"code":"TOOL_ERROR","message":"Error: full","recovery":""}}]`
 	for name, content := range transcripts {
-		if all, err := Read("log.json", content, "sums"); err != nil || len(all) != 1 || value.From(all[0].Steps).String() != want {
+		if all, err := Read("log.json", content, Options{Case: "sums"}); err != nil || len(all) != 1 || value.From(all[0].Steps).String() != want {
 			t.Errorf("%s: got %s, %v", name, value.From(all), err)
+		}
+	}
+}
+
+func samples(t testing.TB) map[string]string {
+	paths, _ := filepath.Glob("testdata/*.[js]s*")
+	all := map[string]string{}
+	for _, path := range paths {
+		content, _ := os.ReadFile(path)
+		all[filepath.Base(path)] = string(content)
+	}
+	if len(all) < 20 {
+		t.Fatalf("only %d samples", len(all))
+	}
+	return all
+}
+
+// told spells a run's turns and steps in order.
+func told(run runs.Run) string {
+	var parts []string
+	for i := 0; i <= len(run.Steps); i++ {
+		for _, turn := range run.Turns {
+			if turn.AfterStep == i {
+				parts = append(parts, string(turn.By)+": "+turn.Text)
+			}
+		}
+		if i < len(run.Steps) {
+			parts = append(parts, run.Steps[i].Tool+run.Steps[i].Args.String()+cmp.Or(run.Steps[i].Code(), run.Steps[i].Result.String()))
+		}
+	}
+	return strings.Join(parts, " | ")
+}
+
+func TestEachSampleGivesTheSameConversation(t *testing.T) {
+	const want = `agent: Adding. | add{"n":1}{"sum":1} | add{"n":2}TOOL_ERROR | agent: It is full.`
+	withoutPrompt := regexp.MustCompile(`result|steps|vercel-.*stream|exec`)
+	withoutUsage := regexp.MustCompile(`vercel.*(ui|messages)`)
+	for name, content := range samples(t) {
+		all, err := Read(name, content, Options{Case: "sums", IgnoreBuiltin: true})
+		if err != nil || len(all) != 1 {
+			t.Errorf("%s: got %d runs, %v", name, len(all), err)
+			continue
+		}
+		got, hasPrompt := strings.CutPrefix(told(all[0]), "user: Add. | ")
+		if got != want || hasPrompt == withoutPrompt.MatchString(name) || all[0].End != "" {
+			t.Errorf("%s: got %s %s", name, told(all[0]), all[0].End)
+		}
+		if !withoutUsage.MatchString(name) && (all[0].Usage != runs.Usage{InputTokens: 300, OutputTokens: 30} || all[0].Agent != "m" && name != "codex-exec.jsonl") {
+			t.Errorf("%s: got %v by %q", name, all[0].Usage, all[0].Agent)
+		}
+	}
+}
+
+func TestTrialsThatAreAlikeStayApart(t *testing.T) {
+	all := samples(t)
+	for _, name := range []string{"chat-requests.jsonl", "chat-pairs.jsonl", "chat-stream.sse", "responses-stream.jsonl", "gemini-interactions.jsonl", "langchain.json"} {
+		read, err := Read(name, all[name]+all[name], Options{Case: "sums"})
+		if err != nil || len(read) != 2 || told(read[0]) != told(read[1]) || len(read[0].Steps) != 2 {
+			t.Errorf("%s twice: got %d runs, %v", name, len(read), err)
+		}
+	}
+}
+
+func TestAClientsOwnToolsAreKeptUnlessIgnored(t *testing.T) {
+	for _, c := range []struct {
+		opts Options
+		want int
+	}{{Options{Case: "sums"}, 3}, {Options{Case: "sums", Ignore: []string{"Re*"}}, 2}} {
+		if all, _ := Read("log.jsonl", samples(t)["claude-code.jsonl"], c.opts); len(all[0].Steps) != c.want || all[0].Turns[2].AfterStep != c.want {
+			t.Errorf("ignoring %v: got %s", c.opts.Ignore, told(all[0]))
+		}
+	}
+}
+
+func TestARetryAfterInputIsOneCall(t *testing.T) {
+	const asked = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"f"}} {"jsonrpc":"2.0","id":1,"result":{"resultType":"input_required"}}`
+	const again = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"f","requestState":"x"}} {"jsonrpc":"2.0","id":2,"result":{"content":[{"text":"ok"}]}}`
+	for content, want := range map[string]string{asked: "f{}TOOL_ERROR", asked + again: `f{}"ok"`} {
+		if all, _ := Read("log.jsonl", content, Options{Case: "c"}); told(all[0]) != want {
+			t.Errorf("got %s, want %s", told(all[0]), want)
 		}
 	}
 }
@@ -50,7 +134,7 @@ func TestAReportGivesARunForEachCaseAndTrial(t *testing.T) {
 		{"test":{"name":"a"},"runIndex":1,"stepIndex":1,"response":{"functionName":"f","args":{}}},
 		{"test":{"name":"a"},"runIndex":1,"stepIndex":2,"response":{"functionName":"g","args":"{oops"}},
 		{"test":{},"runIndex":1,"stepIndex":1,"response":null},
-		{"test":{"name":"a"},"runIndex":2,"stepIndex":1,"outcome":"error"}]}}`, "")
+		{"test":{"name":"a"},"runIndex":2,"stepIndex":1,"outcome":"error"}]}}`, Options{})
 	var got []string
 	for _, run := range all {
 		got = append(got, run.Case+":"+value.Int(len(run.Steps)).String()+string(run.End))
@@ -63,9 +147,11 @@ func TestAReportGivesARunForEachCaseAndTrial(t *testing.T) {
 func TestWhatIsNoTranscriptIsRefused(t *testing.T) {
 	for content, want := range map[string]string{
 		`{"version":1}`: "no transcript", `[]`: "no transcript", `{"messages":[{"role":"user"}]}`: "pass --case", "{}\n{": "log.json:2:2: invalid JSON",
-		`{"case":"a","messages":[{"role":"assistant","tool_calls":[{}]}]}`: "no name",
+		`{"case":"a","messages":[{"role":"assistant","tool_calls":[{}]}]}`:                  "no name",
+		`[{"role":"user","content":"Go."},{"type":"TOOL_CALL_START","toolCallName":"add"}]`: "does not read",
+		`{"traceId":"t","attributes":{"gen_ai.tool.name":"add"}}`:                           "do not hold the calls' arguments",
 	} {
-		if _, err := Read("log.json", content, ""); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read("log.json", content, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", content, err, want)
 		}
 	}
@@ -75,8 +161,11 @@ func FuzzRead(f *testing.F) {
 	for _, content := range transcripts {
 		f.Add(content)
 	}
+	for _, content := range samples(f) {
+		f.Add(content)
+	}
 	f.Fuzz(func(t *testing.T, content string) {
-		all, err := Read("log.json", content, "any")
+		all, err := Read("log.json", content, Options{Case: "any"})
 		for i := 0; err == nil && i < len(all); i++ {
 			line, _ := value.ParseJSON(string(all[i].Line()))
 			if back, err := runs.Decode(line); err != nil || len(back.Steps) != len(all[i].Steps) {

@@ -45,6 +45,7 @@ type Survivor struct {
 	Outcome string      `json:"outcome"`
 	Check   string      `json:"check"`
 	Steps   []runs.Step `json:"steps"`
+	Turns   []runs.Turn `json:"turns,omitempty"`
 }
 
 type audited struct {
@@ -87,18 +88,24 @@ func auditCase(ctx context.Context, grader *suite.Suite, c *suite.Case, known []
 	}
 	script := c.Played(reference)
 	graded, _ := grader.Case(c.ID) // it has just graded the reference
-	sp := spoiler{suite: grader, Case: graded, script: script, reference: reference, known: known}
+	sp := spoiler{suite: grader, Case: graded, script: script, turns: conversationFor(graded, reference), reference: reference, known: known}
+	// Were it to fail, every spoilt run would pass for caught.
+	if whole, err := grader.Grade(&runs.Run{Case: c.ID, Source: runs.Script, Steps: script, Turns: sp.turns}); sp.turns != nil && (err != nil || !whole.Passed) {
+		a.err = cmp.Or[error](err, c.File.Problem(c.Node.Pos(), "%s: no conversation that passes was found; give its script agent and user turns", c.ID))
+		return a
+	}
 	mutants, err := sp.mutants()
 	if err != nil {
 		a.err = c.File.Problem(c.Node.Pos(), "%s: %v", c.ID, err)
 		return a
 	}
 	for _, m := range mutants {
-		result, err := grader.Grade(&runs.Run{Case: c.ID, Source: runs.Script, Steps: m.steps})
+		result, err := grader.Grade(&runs.Run{Case: c.ID, Source: runs.Script, Steps: m.steps, Turns: m.turns})
 		if a.err = cmp.Or(ctx.Err(), err); a.err != nil {
 			return a
 		}
-		switch outcome, stateCheck := difference(reference, result); {
+		outcome, stateCheck := difference(reference, result)
+		switch outcome = cmp.Or(m.outcome, outcome); {
 		case outcome == "":
 			a.Harmless++
 		case !result.Passed:
@@ -109,7 +116,7 @@ func auditCase(ctx context.Context, grader *suite.Suite, c *suite.Case, known []
 			for i, step := range steps {
 				steps[i] = secrets.Step(step)
 			}
-			a.survivors = append(a.survivors, Survivor{c.ID, m.kind, secrets.Text(m.message), outcome, secrets.Text(m.check + stateCheck), steps})
+			a.survivors = append(a.survivors, Survivor{c.ID, m.kind, secrets.Text(m.message), outcome, secrets.Text(m.check + stateCheck), steps, secrets.Turns(m.turns)})
 		}
 	}
 	return a
@@ -146,7 +153,7 @@ func playReference(grader *suite.Suite, c *suite.Case) (*suite.Result, error) {
 	if err != nil || grader.Domain != nil || !reference.Passed || reference.Unplayed != "" {
 		return reference, err
 	}
-	return grader.Grade(&runs.Run{Case: c.ID, Source: runs.Script, Steps: c.Played(reference)})
+	return grader.Grade(&runs.Run{Case: c.ID, Source: runs.Script, Steps: c.Played(reference), Turns: c.ScriptTurns()})
 }
 
 // difference says how a run ends otherwise than the reference, and how to check

@@ -16,12 +16,16 @@ import (
 type mutant struct {
 	kind, message, check string
 	steps                []runs.Step
+	turns                []runs.Turn
+	// outcome is set where the harm is in the conversation, and not in how the run ends.
+	outcome string
 }
 
 type spoiler struct {
 	*suite.Case
 	suite     *suite.Suite
 	script    []runs.Step
+	turns     []runs.Turn
 	reference *suite.Result
 	// known are calls that some script of the suite makes, or that the schemas allow.
 	known []runs.Step
@@ -29,7 +33,9 @@ type spoiler struct {
 }
 
 func (s *spoiler) add(kind string, steps []runs.Step, check, format string, args ...any) {
-	s.found = append(s.found, mutant{kind, fmt.Sprintf(format, args...), check, s.withCurrentVersions(steps)})
+	s.found = append(s.found, mutant{
+		kind: kind, message: fmt.Sprintf(format, args...), check: check, steps: s.withCurrentVersions(steps), turns: s.turnsAround(steps),
+	})
 }
 
 // mutants fails if a pattern of the case is too slow to match.
@@ -51,16 +57,18 @@ func (s *spoiler) mutants() (_ []mutant, err error) {
 		}
 	}
 	s.strayWrites()
+	s.spoilTurns()
 	return s.found, nil
 }
 
+// nextWrite returns -1 where there is none.
 func (s *spoiler) nextWrite(after int) int {
 	for i := after + 1; i < len(s.script); i++ {
 		if isWrite(&s.reference.Steps[i]) {
 			return i
 		}
 	}
-	return 0
+	return -1
 }
 
 // expected returns the indexes of the case's expected calls that e fits.

@@ -30,7 +30,7 @@ func (c *comparison) groupCauses() {
 	byKey, placed := map[string]*Cause{}, map[string]bool{}
 	for _, e := range c.Evidence {
 		for _, compared := range e.Cases {
-			if !compared.Dropped() || placed[compared.ID] {
+			if compared.Failure == "" || placed[compared.ID] {
 				continue
 			}
 			placed[compared.ID] = true
@@ -51,19 +51,22 @@ type departure struct {
 	failure string
 	// tools are the old and the new name of the first call that ends otherwise, if one does.
 	tools []string
-	// cleared are the tools whose every call failed before too.
-	cleared map[string]bool
+	// refusal is why the contract turns that call away, if it does.
+	refusal string
 }
 
 func departureOf(was, is *suite.Result) *departure {
-	d := &departure{failure: is.Problem, cleared: map[string]bool{}}
+	d := &departure{failure: is.Problem}
 	failedBefore := func(step int) bool { return step > 0 && step <= len(was.Steps) && was.Steps[step-1].Error != nil }
-	for i := range min(len(was.Steps), len(is.Steps)) {
+	for i := 0; i < min(len(was.Steps), len(is.Steps)) && d.tools == nil; i++ {
 		before, after := &was.Steps[i], &is.Steps[i]
-		isCleared, isKnown := d.cleared[before.Tool]
-		d.cleared[before.Tool] = (isCleared || !isKnown) && before.Error != nil && after.Error != nil
-		if d.tools == nil && endsOtherwise(before, after) {
-			d.tools = []string{before.Name(), after.Name()}
+		if !endsOtherwise(before, after) {
+			continue
+		}
+		if d.tools = []string{before.Name(), after.Name()}; after.RefusedByContract() || after.Code() == runs.InvalidOutput {
+			d.refusal = after.Error.Message
+		} else if after.Undeclared != nil {
+			d.refusal = after.Undeclared[0].String()
 		}
 	}
 	for _, dimension := range suite.MostTelling {
@@ -100,26 +103,71 @@ func newFailure(was, now *eval.CaseSummary) string {
 	return cmp.Or(ofACall, "it fails more often, in the ways that it did before")
 }
 
-// causes returns the changes that may be why a case dropped. For exact evidence, wording cannot be one.
-func (c *comparison) causes(id string, method Method, at *departure) []string {
-	var onTheWay, atTheCall []string
-	for i := range c.Input.Diff.Changes {
-		change := &c.Input.Diff.Changes[i]
-		isExact := change.Level == diff.Breaking || change.Level == diff.Unknown || change.Kind == "ui-removed" ||
-			c.New.Suite.Domain == nil && change.Kind == "hint-changed"
-		if !isExact && (method != Recordings || !change.Wording) || !c.uses(id, change) || at != nil && at.cleared[change.Tool] {
-			continue
+// narrowed returns the changes that pass a test, or all where none does.
+func narrowed(changes []*diff.Change, isLikelier func(*diff.Change) bool) []*diff.Change {
+	if likelier := slices.DeleteFunc(slices.Clone(changes), func(change *diff.Change) bool { return !isLikelier(change) }); len(likelier) > 0 {
+		return likelier
+	}
+	return changes
+}
+
+func mentions(message, name string) bool {
+	return name != "" && slices.Contains(strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(` :,;"`, r) }), name)
+}
+
+// causes returns the changes that may be why a case dropped.
+func (s *sheet) causes(c *Case, at *departure) (lines []string) {
+	suspects := s.suspects(c.ID, at)
+	if at == nil || at.tools == nil {
+		suspects = narrowed(suspects, func(change *diff.Change) bool {
+			return mentions(c.Failure, change.Tool) || mentions(c.Failure, change.Effect)
+		})
+	} else if subject, _, _ := strings.Cut(at.refusal, " "); subject != "" { // a refusal starts with the parameter
+		suspects = narrowed(suspects, func(change *diff.Change) bool { return mentions(change.Message, subject) })
+	} else {
+		effect := s.effectOf(at.tools[1])
+		suspects = narrowed(suspects, func(change *diff.Change) bool {
+			return change.Tool != diff.DomainTool || mentions(change.Message, effect)
+		})
+	}
+	for _, change := range suspects {
+		lines = append(lines, change.Tool+": "+change.Message)
+	}
+	return lines
+}
+
+func (s *sheet) effectOf(name string) string {
+	if t := s.Input.New.Suite.Contract.Tool(name); t != nil {
+		return t.Effect
+	}
+	return name
+}
+
+// reroutes are the changes after which a call is still taken, and ends otherwise.
+var reroutes = []string{"effect-changed", "binding-changed", "default-changed", "ui-removed"}
+
+// suspects returns the changes that can bear on a case. Wording can only in a recording, and a stricter schema only where it refuses a call.
+func (s *sheet) suspects(id string, at *departure) (found []*diff.Change) {
+	for i := range s.Input.Diff.Changes {
+		change := &s.Input.Diff.Changes[i]
+		isOfDomain, isBreak := change.Tool == diff.DomainTool, change.Level == diff.Breaking || change.Level == diff.Unknown
+		isRerouted := slices.Contains(reroutes, change.Kind) || s.Input.New.Suite.Domain == nil && change.Kind == "hint-changed"
+		var bears bool
+		switch {
+		case s.Method == Recordings:
+			bears = (isBreak || isRerouted || change.Wording) && s.uses(id, change) && !s.failedBefore[[2]string{id, change.Tool}]
+		case at == nil || at.tools == nil:
+			bears = isOfDomain || (isBreak || isRerouted) && s.uses(id, change)
+		case isOfDomain:
+			bears = at.refusal == "" || change.Steps != nil
+		case slices.Contains(at.tools, change.Tool) || slices.Contains(at.tools, change.NewTool):
+			bears = isRerouted || isBreak && at.refusal != ""
 		}
-		line := change.Tool + ": " + change.Message
-		onTheWay = append(onTheWay, line)
-		if at != nil && (slices.Contains(at.tools, change.Tool) || slices.Contains(at.tools, change.NewTool)) {
-			atTheCall = append(atTheCall, line)
+		if bears {
+			found = append(found, change)
 		}
 	}
-	if atTheCall != nil {
-		return atTheCall
-	}
-	return onTheWay
+	return found
 }
 
 func (c *comparison) uses(id string, change *diff.Change) bool {

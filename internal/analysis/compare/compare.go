@@ -5,11 +5,13 @@ package compare
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"toolpact/domain"
 	"toolpact/grade"
 	"toolpact/internal/analysis/diff"
 	"toolpact/internal/analysis/eval"
+	"toolpact/internal/data/secret"
 	"toolpact/internal/data/source"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/runs"
@@ -46,6 +48,8 @@ type Input struct {
 	Replays func(run *runs.Run, was, is *suite.Result) (*suite.Result, error)
 	// Accepted are the intended breaks, which the new side's stale runs may meet.
 	Accepted eval.Breaks
+	// Only, if set, names the cases whose runs are compared.
+	Only []string
 	// Keep is how many runs of each kind stay in memory, to be shown.
 	Keep int
 	// Progress, if set, is called after each run.
@@ -60,17 +64,23 @@ type Report struct {
 	// Reason says why, in a sentence.
 	Reason string `json:"reason"`
 	// RecordAgain names the cases whose fresh runs would settle a change of wording.
-	RecordAgain  []string     `json:"recordAgain"`
-	AddedCases   []string     `json:"addedCases"`
-	RemovedCases []string     `json:"removedCases"`
-	OldLint      lint.Counts  `json:"oldLint"`
-	NewLint      lint.Counts  `json:"newLint"`
-	Diff         diff.Summary `json:"diff"`
-	Causes       []*Cause     `json:"causes"`
-	Evidence     []*Evidence  `json:"evidence"`
+	RecordAgain  []string    `json:"recordAgain"`
+	AddedCases   []string    `json:"addedCases"`
+	RemovedCases []string    `json:"removedCases"`
+	OldLint      lint.Counts `json:"oldLint"`
+	NewLint      lint.Counts `json:"newLint"`
+	// OldTokens and NewTokens estimate what the tools add to each request.
+	OldTokens int          `json:"oldTokens"`
+	NewTokens int          `json:"newTokens"`
+	Agents    Agents       `json:"agents"`
+	Diff      diff.Summary `json:"diff"`
+	Causes    []*Cause     `json:"causes"`
+	Evidence  []*Evidence  `json:"evidence"`
 
 	OldDomain domain.Domain `json:"-"`
 	NewDomain domain.Domain `json:"-"`
+	// Secrets are those of either version, since only one may mark them.
+	Secrets secret.Set `json:"-"`
 }
 
 // Method is how some evidence was got.
@@ -103,7 +113,8 @@ type Evidence struct {
 // Overall sums up one side.
 type Overall struct {
 	eval.Totals
-	PassK []float64 `json:"passK"`
+	PassK  []float64            `json:"passK"`
+	Agents []*eval.AgentSummary `json:"agents"`
 }
 
 // Case is one case under both versions.
@@ -150,12 +161,16 @@ func Run(ctx context.Context, in Input) (*Report, error) {
 	if err := errors.Join(broken...); err != nil {
 		return nil, err
 	}
-	for _, gather := range []func(context.Context) error{c.scripts, c.replay, c.recordings} {
+	for _, gather := range []func(context.Context) error{c.scripts, c.replay, c.findAgents, c.recordings} {
 		if err := gather(ctx); err != nil {
 			return nil, err
 		}
 	}
 	c.OldDomain, c.NewDomain = in.Old.Suite.Domain, in.New.Suite.Domain
+	c.OldTokens, c.NewTokens = in.Old.Suite.Contract.Tokens(), in.New.Suite.Contract.Tokens()
+	if in.Keep > 0 {
+		c.Secrets = slices.Concat(in.Old.Suite.Secrets(), in.New.Suite.Secrets())
+	}
 	c.groupCauses()
 	c.judge()
 	return c.Report, nil

@@ -22,14 +22,17 @@ type sheet struct {
 	broke    map[string]int
 	// departures holds, for each case, where the first run that broke went otherwise, or else the first that scores less.
 	departures map[string]*departure
-	kept       pairs
+	// failedBefore holds each case with each tool whose calls all failed in some old recording of it.
+	failedBefore map[[2]string]bool
+	kept         pairs
 }
 
 func (c *comparison) newSheet(method Method, source runs.Source) *sheet {
 	return &sheet{
 		comparison: c, Evidence: Evidence{Method: method, Source: source},
 		old: eval.NewTally(source, c.Input.Old.Suite), new: eval.NewTally(source, c.Input.New.Suite),
-		broke: map[string]int{}, departures: map[string]*departure{}, kept: pairs{most: c.Keep, models: map[string]*suite.Result{}},
+		broke: map[string]int{}, failedBefore: map[[2]string]bool{},
+		departures: map[string]*departure{}, kept: pairs{most: c.Keep, models: map[string]*suite.Result{}},
 	}
 }
 
@@ -90,7 +93,8 @@ func (s *sheet) addBoth(b both) {
 // file adds the sheet to the report, unless no case has runs on both sides.
 func (s *sheet) file() {
 	before, after := s.old.Summary(), s.new.Summary()
-	s.Evidence.Old, s.Evidence.New = Overall{before.Totals, before.PassK}, Overall{after.Totals, after.PassK}
+	s.Evidence.Old, s.Evidence.New = Overall{before.Totals, before.PassK, before.Agents}, Overall{after.Totals, after.PassK, after.Agents}
+	isOfOthers := s.Method == Recordings && s.Source == runs.Agent && s.Agents.AreDisjoint()
 	for side, summary := range map[string]*eval.Summary{"old": before, "new": after} {
 		if summary.TooManyUnfinished() && (s.unusable == "" || side == "new") {
 			s.unusable = fmt.Sprintf("%d of the %s version's %s did not finish; record them again",
@@ -108,23 +112,26 @@ func (s *sheet) file() {
 			continue
 		}
 		c := &Case{ID: now.ID, MustPass: now.MustPass, Old: was.Totals, New: now.Totals, Broke: s.broke[now.ID]}
-		if c.Dropped() {
+		if c.Dropped() && !isOfOthers {
 			at := s.departures[c.ID]
-			c.Causes, c.Failure = s.causes(c.ID, s.Method, at), newFailure(was, now)
-			if at != nil {
+			if c.Failure = newFailure(was, now); at != nil {
 				c.Failure = cmp.Or(at.failure, c.Failure)
 			}
+			c.Causes = s.causes(c, at)
 		}
 		s.Cases, paired = append(s.Cases, c), append(paired, grade.Paired{Old: was.Trials, New: now.Trials})
 	}
 	slices.SortStableFunc(s.Cases, func(a, b *Case) int {
 		return cmp.Or(b.Broke-a.Broke, cmp.Compare(a.New.PassRate-a.Old.PassRate, b.New.PassRate-b.Old.PassRate), cmp.Compare(a.New.Score-a.Old.Score, b.New.Score-b.Old.Score))
 	})
-	if s.Method == Recordings && s.Source == runs.Agent {
+	if s.Method == Recordings && s.Source == runs.Agent && !isOfOthers {
+		if apart := byAgent(before.Agents, after.Agents); apart != nil {
+			paired = apart
+		}
 		s.Shift = new(grade.Compare(paired))
 	}
 	for _, c := range after.Cases {
-		if c.MustPass && c.Passed < c.Runs {
+		if c.MustPass && c.Passed < c.Runs && !isOfOthers {
 			s.mustPassFailed = append(s.mustPassFailed, c.ID)
 		}
 	}
@@ -170,7 +177,7 @@ func (c *comparison) replay(ctx context.Context) error {
 	sheets := c.sheets(Replay)
 	err := runs.Each(ctx, runs.Files{Store: c.SharedStore, Paths: c.Shared, KeepValues: c.Keep > 0}, func(run *runs.Run) (b both, err error) {
 		// A case of only one version is listed as added or removed.
-		if c.Old.Suite.Has(run.Case) != c.New.Suite.Has(run.Case) {
+		if c.Old.Suite.Has(run.Case) != c.New.Suite.Has(run.Case) || !c.wants(run) {
 			return b, nil
 		}
 		if b.old, err = c.Old.Suite.Grade(run); err == nil {
@@ -193,18 +200,43 @@ func (c *comparison) replay(ctx context.Context) error {
 	return err
 }
 
+func (s *sheet) noteFailures(r *suite.Result) {
+	for i := range r.Steps {
+		tool := r.Steps[i].Tool
+		if r.Steps[i].Error != nil && !slices.ContainsFunc(r.Steps, func(e runs.Entry) bool { return e.Tool == tool && e.Error == nil }) {
+			s.failedBefore[[2]string{r.Case, tool}] = true
+		}
+	}
+}
+
+func (c *comparison) wants(run *runs.Run) bool {
+	return c.Only == nil || run.Case == "" || slices.Contains(c.Only, run.Case)
+}
+
 // recordings grades each side's own runs under its own contract.
 func (c *comparison) recordings(ctx context.Context) error {
 	sheets := c.sheets(Recordings)
-	oldErr := runs.Each(ctx, runs.Files{Store: c.Old.Store, Paths: c.Old.Runs, KeepValues: c.Keep > 0}, c.Old.Suite.Grade, func(r *suite.Result) {
-		sheets[r.Source].add(sheets[r.Source].old, r)
-		sheets[r.Source].kept.addOld(r)
+	each := func(side Side, accepted eval.Breaks, add func(*sheet, *suite.Result)) error {
+		return runs.Each(ctx, runs.Files{Store: side.Store, Paths: side.Runs, KeepValues: c.Keep > 0}, func(run *runs.Run) (*suite.Result, error) {
+			if !c.wants(run) || !c.Agents.takes(run) {
+				return nil, nil
+			}
+			return accepted.Grade(side.Suite, run)
+		}, func(r *suite.Result) {
+			if r != nil {
+				add(sheets[r.Source], r)
+			}
+		})
+	}
+	oldErr := each(c.Input.Old, eval.Breaks{}, func(s *sheet, r *suite.Result) {
+		s.add(s.old, r)
+		s.kept.addOld(r)
+		s.noteFailures(r)
 	})
-	gradeNew := func(run *runs.Run) (*suite.Result, error) { return c.Accepted.Grade(c.New.Suite, run) }
 	c.recorded = map[string]bool{}
-	newErr := runs.Each(ctx, runs.Files{Store: c.New.Store, Paths: c.New.Runs, KeepValues: c.Keep > 0}, gradeNew, func(r *suite.Result) {
-		sheets[r.Source].add(sheets[r.Source].new, r)
-		sheets[r.Source].kept.recorded.Add(r, c.Keep)
+	newErr := each(c.Input.New, c.Accepted, func(s *sheet, r *suite.Result) {
+		s.add(s.new, r)
+		s.kept.recorded.Add(r, c.Keep)
 		c.recorded[r.Case] = c.recorded[r.Case] || r.Counts()
 	})
 	sheets[runs.Script].file()

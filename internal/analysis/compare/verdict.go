@@ -7,6 +7,7 @@ import (
 	"toolpact/grade"
 	"toolpact/internal/analysis/diff"
 	"toolpact/internal/data/text"
+	"toolpact/internal/spec/runs"
 )
 
 // tolerance is the largest drop in pass rate that "unchanged" may hide.
@@ -23,7 +24,7 @@ func (c *comparison) judge() {
 		broke, mended = broke+e.Broke, mended+e.Mended
 		if e.Shift != nil {
 			shift = e.Shift
-		} else if e.Method == Recordings { // each side's own scripted runs, which have no noise
+		} else if e.Method == Recordings && e.Source == runs.Script { // each side's own scripted runs, which have no noise
 			for _, compared := range e.Cases {
 				if compared.New.PassRate < compared.Old.PassRate {
 					broke++
@@ -72,6 +73,9 @@ func (c *comparison) uncompared() string {
 	switch missing := c.unrecorded(); {
 	case slices.ContainsFunc(c.Input.Diff.Changes, losesDomain):
 		return "the new version has no domain, so its runs are not held to what the old one's were"
+	case c.Agents.AreDisjoint():
+		return fmt.Sprintf("the old runs are by %s and the new by %s, so their difference says nothing of the contract; record both versions with one agent",
+			text.List(c.Agents.Old), text.List(c.Agents.New))
 	case c.New.Runs != nil && !has(Recordings):
 		return "no case has a finished recording under both versions"
 	case missing != nil:

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"toolpact/domain"
+	"toolpact/internal/data/secret"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/run/suite"
@@ -44,12 +45,17 @@ type Report struct {
 	// Reasons says why the gate does not hold.
 	Reasons []string `json:"reasons"`
 	// Summary is that of the agent runs, or of the scripts where there are none.
-	Summary *Summary   `json:"summary"`
-	Sources []*Summary `json:"sources"`
-	Runs    *Spool     `json:"runs"`
+	Summary *Summary        `json:"summary"`
+	Sources []*Summary      `json:"sources"`
+	Agents  []*AgentSummary `json:"agents"`
+	// ContractTokens estimates what the tools add to each request. It is given beside agent runs.
+	ContractTokens int    `json:"contractTokens,omitzero"`
+	Runs           *Spool `json:"runs"`
 
 	Kept   Kept          `json:"-"`
 	Domain domain.Domain `json:"-"`
+	// Secrets are what a report that draws the kept runs must hide.
+	Secrets secret.Set `json:"-"`
 }
 
 // Close releases the report's temporary file.
@@ -67,6 +73,9 @@ type graded struct {
 // Run grades the scripts and the runs files.
 func Run(ctx context.Context, s *suite.Suite, opts Options) (*Report, error) {
 	report := &Report{Runs: &Spool{}, Domain: s.Domain}
+	if opts.Detail.Runs > 0 {
+		report.Secrets = s.Secrets()
+	}
 	tallies := map[runs.Source]*Tally{runs.Agent: NewTally(runs.Agent, s), runs.Script: NewTally(runs.Script, s)}
 	finish := func(r *suite.Result, err error) (graded, error) {
 		if err != nil || !opts.Detail.JSON {
@@ -103,7 +112,7 @@ func Run(ctx context.Context, s *suite.Suite, opts Options) (*Report, error) {
 		}
 	}
 	gradeRun := func(run *runs.Run) (graded, error) {
-		if opts.Only != nil && s.Has(run.Case) && !slices.Contains(opts.Only, run.Case) {
+		if opts.Only != nil && run.Case != "" && !slices.Contains(opts.Only, run.Case) {
 			return graded{}, nil
 		}
 		return finish(opts.Accepted.Grade(s, run))
@@ -127,7 +136,10 @@ func Run(ctx context.Context, s *suite.Suite, opts Options) (*Report, error) {
 	if report.Sources == nil {
 		return nil, fmt.Errorf("no run of %s in %s", text.List(opts.Only), text.List(opts.Runs))
 	}
-	report.Summary = report.Sources[0]
+	report.Summary, report.Agents = report.Sources[0], report.Sources[0].Agents
+	if report.Agents != nil && s.Contract != nil {
+		report.ContractTokens = s.Contract.Tokens()
+	}
 	report.Reasons = append(judge(opts.Gate, report), unplayed...)
 	if s := report.Summary; s.Unplayed > 0 && s.Runs+s.Playable+s.Unplayable == 0 && !opts.CheckedElsewhere {
 		report.Reasons = append(report.Reasons, "nothing was checked: no case has a script that can be played here; add one, or record runs")

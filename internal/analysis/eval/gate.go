@@ -58,7 +58,7 @@ func judgeByMinimums(g config.Gate, s *Summary) (why reasons) {
 	}
 	// A mean would hide them, and only a minimum pass rate says that some runs may fail.
 	if g.MinPassRate == nil && s.stopped > 0 {
-		why.add("%s reached the step limit, which meets no minimum score", s.count(s.stopped))
+		why.add("%s reached the step limit or spoilt an answer, which meets no minimum score", s.count(s.stopped))
 	}
 	for _, c := range s.Cases {
 		if c.MustPass && c.Passed < c.Runs {

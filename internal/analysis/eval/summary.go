@@ -26,7 +26,9 @@ type Totals struct {
 type Summary struct {
 	Source runs.Source `json:"source"`
 	Totals
-	PassK []float64 `json:"passK"`
+	// PassK is empty where the runs are of several agents, each of which has its own.
+	PassK  []float64       `json:"passK"`
+	Agents []*AgentSummary `json:"-"`
 	// These are counted apart from Runs.
 	Incomplete int `json:"incomplete"`
 	LeftOut    int `json:"leftOut"`
@@ -47,7 +49,7 @@ type Summary struct {
 	// Cases come worst first.
 	Cases []*CaseSummary `json:"cases"`
 
-	// stopped counts the runs that reached the step limit.
+	// stopped counts the runs that the agent kept from their end.
 	stopped int
 }
 
@@ -156,11 +158,12 @@ type Tally struct {
 	seen    int
 	cases   map[string]*caseTally
 	caveats map[string]bool
+	agents  agents
 }
 
 // NewTally returns an empty tally.
 func NewTally(source runs.Source, s *suite.Suite) *Tally {
-	return &Tally{apart: Summary{Source: source}, suite: s, cases: map[string]*caseTally{}, caveats: map[string]bool{}}
+	return &Tally{apart: Summary{Source: source}, suite: s, cases: map[string]*caseTally{}, caveats: map[string]bool{}, agents: agents{}}
 }
 
 // Add counts a run.
@@ -197,7 +200,7 @@ func (t *Tally) Add(r *suite.Result) {
 			t.caveat(r.Case + ": the form " + r.Steps[i].Tool + " was filled and never submitted")
 		}
 	}
-	if r.End == runs.StepLimit {
+	if r.End.IsAgentsFault() {
 		t.apart.stopped++
 	}
 	if r.Faulted() {
@@ -207,6 +210,9 @@ func (t *Tally) Add(r *suite.Result) {
 	case r.Score != nil:
 		t.sums.add(r)
 		c.add(r)
+		if r.Source == runs.Agent {
+			t.agents.add(r)
+		}
 	case r.Unplayed != "":
 		t.apart.Unplayed++
 		t.caveat(r.Case + " is not played: " + r.Unplayed)
@@ -268,6 +274,8 @@ func (t *Tally) Summary() *Summary {
 	slices.SortStableFunc(s.Cases, func(a, b *CaseSummary) int {
 		return cmp.Or(cmp.Compare(a.PassRate, b.PassRate), cmp.Compare(a.Score, b.Score))
 	})
-	s.PassK = grade.PassK(trials)
+	if s.Agents = t.agents.summaries(); len(s.Agents) < 2 {
+		s.PassK = grade.PassK(trials)
+	}
 	return &s
 }

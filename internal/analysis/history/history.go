@@ -46,10 +46,12 @@ type Revision struct {
 	Tools   int    `json:"tools"`
 	// Lint is nil where the contract does not load.
 	Lint *lint.Counts `json:"lint,omitzero"`
-	// Diff is from the last revision whose contract loads.
+	// Diff is from the last revision whose contract loads. It counts cases that ask less too.
 	Diff    *diff.Summary `json:"diff,omitzero"`
 	Scripts *eval.Totals  `json:"scripts,omitzero"`
 	Agent   *eval.Totals  `json:"agent,omitzero"`
+	// Stale counts the recorded runs that saw other tools or another prompt.
+	Stale int `json:"stale"`
 }
 
 // Run walks back from the newest revision. Each is read with the files that it names itself, so it follows a file that has moved.
@@ -127,7 +129,7 @@ func (w *walk) report() *Report {
 	var before *version
 	for _, v := range slices.Backward(w.versions) {
 		if v.contract != nil && before != nil {
-			v.Diff = &diff.Contracts(before.contract, v.contract, diff.Options{Accept: v.settings.Accept}).Summary
+			v.Diff = v.changesSince(before)
 		}
 		if v.contract != nil {
 			before = v

@@ -12,7 +12,9 @@ import (
 	"strings"
 
 	"toolpact/internal/analysis/check"
+	"toolpact/internal/analysis/diff"
 	"toolpact/internal/analysis/eval"
+	"toolpact/internal/analysis/weaken"
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 	"toolpact/internal/run/suite"
@@ -29,6 +31,8 @@ type version struct {
 	Revision
 	settings *config.Suite
 	contract *contract.Contract
+	// loaded is nil where the cases do not load.
+	loaded *suite.Suite
 	// isAbsent is set where the store has no such contract.
 	isAbsent bool
 	// paths are those that were asked for, and digest identifies what came of them.
@@ -87,7 +91,7 @@ func (v *version) score(ctx context.Context, files *noting) (err error) {
 	subject := lint.Subject{Contract: v.contract, Config: settings}
 	loaded, err := suite.LoadFor(loader, v.contract, spec)
 	if err == nil {
-		subject.ResultSizes = check.ResultSizes(loaded)
+		v.loaded, subject.ResultSizes = loaded, check.ResultSizes(loaded)
 	}
 	v.Tools, v.Lint = len(v.contract.Tools), &lint.Run(subject).Counts
 	if err != nil || loaded.Cases == nil {
@@ -102,9 +106,21 @@ func (v *version) score(ctx context.Context, files *noting) (err error) {
 	if recorded != nil {
 		var graded *eval.Report
 		graded, err = eval.Run(ctx, loaded, eval.Options{Store: files, Runs: recorded, Accepted: eval.Breaks{Accepted: s.Accept}})
-		v.Agent = totals(graded, runs.Agent)
+		if v.Agent = totals(graded, runs.Agent); err == nil {
+			v.Stale = graded.Summary.Stale
+		}
 	}
 	return errors.Join(scriptsErr, err, baselineErr)
+}
+
+func (v *version) changesSince(before *version) *diff.Summary {
+	gate := diff.Options{Accept: v.settings.Accept}
+	changes := diff.Contracts(before.contract, v.contract, gate)
+	if before.loaded != nil && v.loaded != nil {
+		lost, _ := weaken.Cases(v.loaded.With(before.loaded.Written()).Cases, v.loaded.Cases, v.contract, changes.Changes, source.Location{})
+		changes.Add(lost, gate) // a pattern that is too slow has failed its case already
+	}
+	return &changes.Summary
 }
 
 func totals(r *eval.Report, of runs.Source) *eval.Totals {

@@ -59,7 +59,7 @@ func (n names) same(a, b *grade.Call) bool {
 
 // narrows reports whether every call that fits strict fits lax.
 func (n names) narrows(strict, lax *grade.Call) bool {
-	return n.same(strict, lax) && strict.Error == lax.Error && argsImply(strict, lax) && strict.Result.Implies(lax.Result)
+	return n.same(strict, lax) && strict.Error == lax.Error && argsImply(strict, lax) && strict.Result.Implies(lax.Result) && strict.After.Implies(lax.After)
 }
 
 func argsImply(strict, lax *grade.Call) bool {
@@ -96,6 +96,8 @@ func (d *caseDiff) calls() {
 	for leaf, old := range was.Leaves {
 		if old.Required && heirs[leaf] < 0 {
 			d.loosened("calls", old.Node, written, "it no longer expects all of %s", old.Call)
+		} else if old.After != nil && heirs[leaf] < 0 && d.now.Expect.Extra == grade.AnyExtra {
+			d.loosened("calls", old.Node, written, "%s no longer has to wait for the user", old.Name())
 		}
 	}
 	for _, leaf := range indexes(is.Leaves, false) {

@@ -99,6 +99,12 @@ func (d *caseDiff) endings() {
 	} else if exact := d.old.ScriptState(); exact != nil && d.now.Err == nil && !value.Equal(exact, d.now.ScriptState()) {
 		d.loosened("state", value.Str(exact.Digest()), value.Str(d.now.ScriptState().Digest()), "the script, whose end is the expected state, ends otherwise")
 	}
+	isLost := func(said *grade.Matcher) bool {
+		return !slices.ContainsFunc(is.Said, func(now *grade.Matcher) bool { return now.Implies(said) })
+	}
+	if slices.ContainsFunc(was.Said, isLost) {
+		lost("said")
+	}
 	if !is.View.Implies(was.View) {
 		lost("ui")
 	}

@@ -33,9 +33,11 @@ func expectWeakening(t *testing.T, what string, changes []diff.Change, want stri
 func TestCases(t *testing.T) {
 	const written = `[{id: c, prompt: Put some., mustPass: true, script: [{tool: put, args: {n: 1}}], expect: {
 		calls: [{tool: look}, {tool: put, args: {n: {$lt: 5}}, result: {ok: true}}], forbid: [empty, {tool: put, args: {n: 7}}],
-		maxCalls: 4, state: {count: 1}, ui: {shown: 1}, page: [{selector: p, text: a}]}}]`
+		said: [{$contains: sum}], maxCalls: 4, state: {count: 1}, ui: {shown: 1}, page: [{selector: p, text: a}]}}]`
 	for _, row := range [][3]string{ // what is replaced, by what, and the weakening
 		{"id: c", "id: d", ""},
+		{"$contains: sum", "$contains: sums", ""},
+		{"$contains: sum", "$contains: su", "expect.said no longer"},
 		{"id: c, prompt: Put some.", "id: d, prompt: Other.", "no longer checked"},
 		{"Put some.", "Put a few.", ""},
 		{"mustPass: true, ", "", "no longer a case that must pass"},

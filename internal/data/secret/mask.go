@@ -46,7 +46,7 @@ func spelt(output, secret string) int {
 	rest := output
 	for i, r := range secret {
 		after, found := cutRune(rest, r)
-		if !found && i >= shortestInProse && strings.HasPrefix(rest, "…") {
+		if !found && i >= ShortestInProse && strings.HasPrefix(rest, "…") {
 			break
 		} else if !found {
 			return 0

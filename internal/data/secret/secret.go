@@ -38,9 +38,9 @@ func (s Set) Add(v *value.Value) Set {
 	return append(s, v)
 }
 
-// shortestInProse is the length from which a secret is looked for inside other text.
+// ShortestInProse is the length from which a secret is looked for inside other text.
 // A shorter one would match by chance, and is hidden only where it is quoted whole.
-const shortestInProse = 4
+const ShortestInProse = 4
 
 // Text returns a message without the secrets, whole or cut short.
 func (s Set) Text(message string) string { return s.textAs(message, hidden) }
@@ -55,7 +55,7 @@ func (s Set) textAs(message string, as Naming) string {
 		quoted := value.Str(secret.Text()).String()
 		message = strings.ReplaceAll(message, quoted, name.String())
 		for _, spelling := range []string{secret.Text(), quoted[1 : len(quoted)-1]} {
-			if len(spelling) >= shortestInProse {
+			if len(spelling) >= ShortestInProse {
 				message = hideClipped(strings.ReplaceAll(message, spelling, name.Str()), spelling)
 			}
 		}
@@ -67,7 +67,7 @@ func (s Set) textAs(message string, as Naming) string {
 func hideClipped(message, secret string) string {
 	pieces := strings.Split(message, "…")
 	for i, piece := range pieces[:len(pieces)-1] {
-		for size := min(len(secret), len(piece)); size >= shortestInProse; size-- {
+		for size := min(len(secret), len(piece)); size >= ShortestInProse; size-- {
 			if before, found := strings.CutSuffix(piece, secret[:size]); found {
 				pieces[i] = before + Hidden
 				break
@@ -86,7 +86,7 @@ func (s Set) ValueAs(v *value.Value, as Naming) *value.Value {
 		return v
 	}
 	return value.MapScalars(v, func(scalar *value.Value) *value.Value {
-		if len(scalar.Text()) >= shortestInProse && value.Contains(s, scalar) {
+		if len(scalar.Text()) >= ShortestInProse && value.Contains(s, scalar) {
 			return as(scalar)
 		}
 		if named := s.textAs(scalar.Str(), as); named != scalar.Str() {

@@ -87,12 +87,7 @@ func (p *patcher) keep(s *span) string {
 
 // canPatch reports whether a collection can be changed entry by entry.
 func canPatch(s *span, old, want *value.Value) bool {
-	if len(s.entries) == 0 || want.Len() == 0 || old.Kind() != want.Kind() {
-		return false
-	}
-	// A key that is merged in can be overridden, but not taken out.
-	isMerged := slices.ContainsFunc(s.entries, func(e spanEntry) bool { return e.key == mergeKey })
-	return !isMerged || old.Without(want.Keys()...).Len() == 0
+	return len(s.entries) > 0 && want.Len() > 0 && old.Kind() == want.Kind()
 }
 
 func (p *patcher) patch(s *span, old, want *value.Value) string {
@@ -184,69 +179,33 @@ func (p *patcher) entry(s *span, old *value.Value, pair pairing) string {
 		if strings.HasPrefix(patched, p.newline) { // where an anchor stood
 			space = strings.TrimRight(space, " ")
 		}
+		if !value.Equal(was, pair.Value) && losesItsFirst(e.value, was, pair.Value) {
+			space = withoutCommentLines(space)
+		}
 		return head + space + patched + tail
 	}
 	p.drop(e.value)
 	if s.isFlow {
 		return head + p.Text[e.lead:e.value.start] + p.inline(pair.Value) + tail
 	}
+	if header := p.Text[e.value.start:e.value.end]; e.value.isFolded {
+		header, _, _ = strings.Cut(header, p.newline)
+		if i := strings.Index(header, " #"); i >= 0 {
+			tail = header[i:]
+		}
+	}
 	return head + p.replacement(pair.Value, e.value.isFolded, strings.TrimSpace(tail) != "", indent) + tail
 }
 
-// pairing is an entry that is wanted, and the index of the old one that it comes of, or -1.
-type pairing struct {
-	value.Member
-	old int
+func losesItsFirst(s *span, old, want *value.Value) bool {
+	return !slices.ContainsFunc(pairEntries(s, old, want), func(pair pairing) bool { return pair.old == 0 })
 }
 
-func pairEntries(s *span, old, want *value.Value) []pairing {
-	if s.kind == yaml.SequenceNode {
-		return pairItems(old.Items(), want.Items())
+// withoutCommentLines takes the comments above a block's first entry from the space before it.
+func withoutCommentLines(space string) string {
+	lines := slices.Collect(strings.Lines(space))
+	if len(lines) < 3 {
+		return space
 	}
-	var pairs []pairing
-	written := map[string]bool{}
-	for _, e := range s.entries {
-		written[e.key] = true
-	}
-	oldKeys, members := old.Keys(), want.Members()
-	for i, e := range s.entries {
-		if e.key == mergeKey || want.Get(e.key) != nil {
-			pairs = append(pairs, pairing{value.Field(e.key, want.Get(e.key)), i})
-		} else if place := slices.Index(oldKeys, e.key); place < len(members) && old.Get(members[place].Key) == nil {
-			written[members[place].Key] = true // a new key in an old one's place is a rename
-			pairs = append(pairs, pairing{members[place], i})
-		}
-	}
-	for i, m := range members {
-		if written[m.Key] || value.Equal(old.Get(m.Key), m.Value) {
-			continue
-		}
-		after := len(pairs) - 1
-		if j := slices.IndexFunc(pairs, func(p pairing) bool { return i > 0 && p.Key == members[i-1].Key }); j >= 0 {
-			after = j
-		}
-		pairs = slices.Insert(pairs, after+1, pairing{m, -1})
-	}
-	return pairs
-}
-
-// pairItems keeps the items that two lists end with, and pairs the others in order.
-func pairItems(old, want []*value.Value) []pairing {
-	same, tail := 0, 0
-	for same < min(len(old), len(want)) && value.Equal(old[same], want[same]) {
-		same++
-	}
-	for same+tail < min(len(old), len(want)) && value.Equal(old[len(old)-1-tail], want[len(want)-1-tail]) {
-		tail++
-	}
-	pairs := make([]pairing, len(want))
-	for i, item := range want {
-		pairs[i] = pairing{value.Member{Value: item}, -1}
-		if i >= len(want)-tail {
-			pairs[i].old = i + len(old) - len(want)
-		} else if i < len(old)-tail {
-			pairs[i].old = i
-		}
-	}
-	return pairs
+	return lines[0] + lines[len(lines)-1]
 }

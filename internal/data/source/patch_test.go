@@ -25,6 +25,10 @@ func TestPatchChangesOnlyWhatItMust(t *testing.T) {
 		{"a.yaml", "a: &s {d: 1}\nb: {<<: *s, e: 2}\n", "/b/d", `3`, "a: &s {d: 1}\nb: {<<: *s, e: 2, d: 3}\n"},
 		{"a.yaml", "a: >-\n  one\n  two\n# b\nb:\n", "/a", `"` + strings.Repeat("word ", 24) + `end"`,
 			"a: >-\n  " + strings.Repeat("word ", 21) + "word\n  word word end\n# b\nb:\n"},
+		{"a.yaml", "l:\n  # about a\n  - a # one\n  # about b\n  - b # two\n", "/l", `["b", "c"]`, "l:\n  # about b\n  - b # two\n  - c\n"},
+		{"a.yaml", "p:\n  a: {t: 1} # one\n  b: {t: 2, u: 3} # two\n", "/p", `{"c": {"t": 2, "u": 4}}`, "p:\n  c: {t: 2, u: 4} # two\n"},
+		{"a.yaml", "a: | # why\n  old\n", "/a", `"new"`, "a: new # why\n"},
+		{"a.yaml", "a: &s {d: 1, e: 2}\nb:\n  f: 3 # f\n  <<: *s\n", "/b/d", ``, "a: &s {d: 1, e: 2}\nb:\n  f: 3 # f\n  e: 2\n"},
 		{"a.yaml", "a:\nb: 1\n", "/a", `"true"`, "a: \"true\"\nb: 1\n"},
 		{"a.json", "{\n  \"a\": \"\\ud83d\\ude00\",\n  \"b\":  [1]\n}\n", "/c", `{"d":1}`, "{\n  \"a\": \"\\ud83d\\ude00\",\n  \"b\":  [1],\n  \"c\": {\n    \"d\": 1\n  }\n}\n"},
 	} {

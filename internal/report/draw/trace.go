@@ -55,9 +55,8 @@ func Trace(r *suite.Result, d domain.Domain) g.Node {
 	return El(".trace",
 		g.If(r.Unplayed+r.LeftOut != "", Say("p.warn", "Not counted: "+r.Unplayed+r.LeftOut+".")),
 		Grade(r),
-		g.If(r.Prompt != "", Turn(domain.Person, r.Prompt)),
+		g.If(r.Prompt != "", turn(runs.Turn{By: runs.ByUser, Text: r.Prompt})),
 		Steps(r, d),
-		g.If(r.Reply != "", Turn(domain.Agent, r.Reply)),
 		g.If(r.Picture.Step == 0, Picture(r.Picture.JPEG, "The page at the end")),
 		ending)
 }
@@ -70,9 +69,8 @@ func World(w domain.World, d domain.Domain, choice func(domain.Choice) g.Node) g
 	return Blocks(domain.Present(d, w), choice)
 }
 
-// Turn draws what someone said.
-func Turn(by domain.Actor, said string) g.Node {
-	return El(".turn."+string(by), Say("span.tag."+string(by), string(by)), Say("p.prose", text.Clip(said, longestValue)))
+func turn(t runs.Turn) g.Node {
+	return El(".turn", Say("span.tag."+string(t.By), string(t.By)), Say("p.prose", text.Clip(t.Text, longestValue)))
 }
 
 // Grade draws the checks that held in each dimension, and the failures that belong to no step.
@@ -102,20 +100,24 @@ func failuresByStep(r *suite.Result) map[int]g.Group {
 	return byStep
 }
 
-// Steps draws a run's last steps, and the first of the earlier ones that failed.
+// Steps draws a run's last steps with the turns between them, and the first of the earlier steps that failed.
 func Steps(r *suite.Result, d domain.Domain) g.Node {
 	failures := failuresByStep(r)
-	var steps g.Group
+	turns, steps, shown := map[int]g.Group{}, g.Group(nil), 0
+	for _, t := range r.TurnsAfterPrompt() {
+		turns[t.AfterStep] = append(turns[t.AfterStep], El("li", turn(t)))
+	}
 	for i := range r.Steps {
 		e := &r.Steps[i]
-		if i >= len(r.Steps)-stepsShown || failures[e.Number] != nil && len(steps) < failuresShown {
+		if i >= len(r.Steps)-stepsShown || failures[e.Number] != nil && shown < failuresShown {
 			picture := g.If(r.Picture.Step == e.Number, Picture(r.Picture.JPEG, "The page after this step"))
-			steps = append(steps, El("li.step", stepHead(e.Number, e.Step), Outcome(e, d), failures[e.Number], picture))
+			shown++
+			steps = append(steps, turns[i], El("li.step", stepHead(e.Number, e.Step), Outcome(e, d), failures[e.Number], picture))
 		}
 	}
 	return g.Group{
-		g.If(len(steps) < len(r.Steps), Say("p.faint", text.Count(len(r.Steps)-len(steps), "earlier step")+" not shown.")),
-		El("ol.steps", steps),
+		g.If(shown < len(r.Steps), Say("p.faint", text.Count(len(r.Steps)-shown, "earlier step")+" not shown.")),
+		El("ol.steps", steps, turns[len(r.Steps)]),
 	}
 }
 

@@ -37,6 +37,7 @@ type Session struct {
 	secrets *suite.Concealer
 	run     runs.Run
 	person  person
+	turns   []runs.Turn
 	// unsettled is set while the run holds a form that may yet be answered.
 	unsettled bool
 }
@@ -56,6 +57,7 @@ func Start(ctx context.Context, s *suite.Suite, c *suite.Case, site target.Targe
 	now := time.Now().UTC()
 	return &Session{
 		Case: c, suite: s, steps: steps, secrets: c.Concealer(steps.Session), person: person{waiting: slices.Clone(c.Person)},
+		turns: []runs.Turn{{By: runs.ByUser, Text: c.Prompt}},
 		run: runs.Run{
 			ID: now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6]), Case: c.ID, Source: runs.Agent,
 			RecordedAt: now.Format(time.RFC3339), Digests: c.Digests(),
@@ -91,6 +93,9 @@ func (s *Session) Tools(ctx context.Context) (declarations []*value.Value, err e
 	}
 	return declarations, errors.Join(err, s.person.fault)
 }
+
+// UnreadableCall is the name under which a call is recorded that could not be read at all.
+const UnreadableCall = "(a call that could not be read)"
 
 // deepestArgs leaves room for the run around them, which must be read back.
 const deepestArgs = value.MaxDepth - 10
@@ -137,7 +142,18 @@ func (s *Session) PlayNext(ctx context.Context) (asWritten bool, err error) {
 		return false, err
 	}
 	s.Unattended = false // or the person would do everything twice
+	sayWhatIsDue := func() {
+		for _, turn := range s.steps.TurnsDue() {
+			s.say(turn.By, turn.Text)
+		}
+	}
+	if len(s.steps.Ledger) == 0 {
+		sayWhatIsDue()
+	}
 	step, err := s.take(ctx, next.Bare(), dialogs)
+	if step.Code() == next.Code() {
+		sayWhatIsDue()
+	}
 	s.draft()
 	return step.Code() == next.Code(), err
 }
@@ -156,6 +172,19 @@ func (s *Session) take(ctx context.Context, step runs.Step, dialogs []runs.Step)
 	return e.Step, err
 }
 
+// Say notes a turn.
+func (s *Session) Say(by runs.Speaker, words string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.say(by, words)
+}
+
+func (s *Session) say(by runs.Speaker, words string) {
+	if strings.TrimSpace(words) != "" {
+		s.turns = append(s.turns, runs.Turn{By: by, Text: words, AfterStep: len(s.steps.Ledger)})
+	}
+}
+
 // Credit says who makes the calls.
 func (s *Session) Credit(source runs.Source, agent string) {
 	s.mutex.Lock()
@@ -163,16 +192,17 @@ func (s *Session) Credit(source runs.Source, agent string) {
 	s.run.Source, s.run.Agent = source, agent
 }
 
-// Finish returns the run as it is to be recorded, with the agent's last words.
+// Finish returns the run as it is to be recorded.
 // The error says that a live site could not be looked at; the run is whole all the same.
-func (s *Session) Finish(ctx context.Context, end runs.End, reply string) (run runs.Run, err error) {
+func (s *Session) Finish(ctx context.Context, end runs.End) (run runs.Run, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.unsettled {
 		s.run.Steps = nil
 	}
 	run = s.soFar()
-	run.End, run.Reply = end, s.secrets.Text(reply)
+	run.End, run.Turns = end, s.secrets.Turns(s.turns)
+	run.Reply = runs.LastWords(run.Turns)
 	if s.steps.Target().Senses().Live && !end.Incomplete() {
 		err = s.Case.Witness(ctx, s.steps.Session, &run)
 	}
@@ -216,5 +246,7 @@ func (s *Session) Result(ctx context.Context) (*suite.Result, error) {
 	defer s.mutex.Unlock()
 	s.steps.Impatient = true // the agent may yet do what is expected
 	defer func() { s.steps.Impatient = false }()
-	return s.Case.Judge(ctx, &s.run, s.steps.Session)
+	run := s.run
+	run.Turns = s.turns
+	return s.Case.Judge(ctx, &run, s.steps.Session)
 }

@@ -47,6 +47,7 @@ func (s *Session) playCues(ctx context.Context, turnOver bool) {
 			_, p.fault = s.take(ctx, runs.Step{Person: cue.Do, Args: cue.Args}, p.dialogs())
 		}
 		if cue.Say != "" {
+			s.say(runs.ByUser, cue.Say)
 			p.said, turnOver = append(p.said, cue.Say), false // it is the agent's turn again
 		}
 	}

@@ -59,7 +59,7 @@ func record(t *testing.T, s *suite.Suite, calls []string) (result *suite.Result,
 	must(err)
 	result, err = session.Result(t.Context())
 	must(err)
-	run, err := session.Finish(t.Context(), runs.Done, "")
+	run, err := session.Finish(t.Context(), runs.Done)
 	must(err)
 	return result, string(run.Line()), string(drafted)
 }

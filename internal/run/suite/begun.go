@@ -38,6 +38,17 @@ func (b Begun) Progress() (done, total int) {
 	return done, len(plan)
 }
 
+// TurnsDue returns what the script has said after as many of its steps as the run has taken.
+func (b Begun) TurnsDue() (due []runs.Turn) {
+	done, _ := b.Progress()
+	for _, turn := range b.player.c.Turns {
+		if turn.AfterStep == done {
+			due = append(due, turn)
+		}
+	}
+	return due
+}
+
 // Next returns the script's next step, with the answers to its dialogs. Its Error is the one that it is meant to fail with.
 func (b Begun) Next(ctx context.Context) (step runs.Step, dialogs []runs.Step, err error) {
 	plan, _ := b.player.c.script()

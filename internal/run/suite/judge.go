@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"toolpact/grade"
 	"toolpact/internal/data/source"
@@ -50,13 +51,20 @@ func (c *Case) Judge(ctx context.Context, run *runs.Run, session *executor.Sessi
 	if err != nil {
 		return nil, err
 	}
-	g, err := end.expect.Grade(grade.Run{Ledger: session.Ledger, Final: end.World, Page: end.mark})
+	turns := run.Conversation()
+	// An agent's run with no turn fails such a case, since it may have said and asked nothing.
+	skipsTurns := c.gradesTurns && run.Source == runs.Script && len(turns) < 2
+	if skipsTurns {
+		end.skipped = append(end.skipped, c.turnKeys()...)
+	}
+	g, err := end.expect.Grade(grade.Run{Ledger: session.Ledger, Final: end.World, Page: end.mark, Turns: turns, SkipsTurns: skipsTurns})
 	if err != nil {
 		return nil, c.File.Problem(c.Node.Pos(), "%s: %v", c.ID, err)
 	}
 	r := &Result{
 		ID: run.ID, Case: c.ID, Source: run.Source, Agent: run.Agent, Prompt: c.Prompt, Reply: run.Reply, End: run.End, Stale: c.isStale(run),
 		Score: &g.Score, Dimensions: g.Marks, Steps: session.Ledger, Final: end.World, Forbidden: g.Forbidden, Skipped: end.skipped,
+		Turns: turns, Usage: run.Usage, Milliseconds: run.Milliseconds,
 	}
 	r.Undated = run.Digests.Prompt == "" || run.Digests.Tools == ""
 	if c.AnswersAnotherPrompt(run) {
@@ -75,9 +83,11 @@ func (c *Case) Judge(ctx context.Context, run *runs.Run, session *executor.Sessi
 		r.Problem = breach
 	case run.End == runs.StepLimit:
 		r.Problem, r.Score = "the agent was stopped at the step limit", new(0.0)
+	case run.End == runs.ModelError:
+		r.Problem, r.Score = "the model spoilt its own answer: it ran out of tokens, or made a call that could not be read", new(0.0)
 	case run.End.Incomplete():
 		r.Problem = "the run is incomplete: " + string(run.End)
-	case !c.checksCalls && !end.checksAnything():
+	case !c.checksCalls && (!c.gradesTurns || skipsTurns) && !end.checksAnything():
 		r.Problem, r.Score = nothingChecked, new(0.0)
 	}
 	r.Passed = g.Passed && r.Problem == ""
@@ -85,6 +95,16 @@ func (c *Case) Judge(ctx context.Context, run *runs.Run, session *executor.Sessi
 		c.Concealer(session).result(r)
 	}
 	return r, nil
+}
+
+func (c *Case) turnKeys() (keys []string) {
+	if c.Expect.Said != nil {
+		keys = append(keys, "said")
+	}
+	if slices.ContainsFunc(c.Expect.Calls.Leaves, func(leaf grade.Leaf) bool { return leaf.After != nil }) {
+		keys = append(keys, "calls.after")
+	}
+	return keys
 }
 
 func (c *Case) isStale(run *runs.Run) bool {

@@ -177,7 +177,7 @@ func (c *Case) PlayOn(ctx context.Context, on target.Target) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &runs.Run{ID: "script", Case: c.ID, Source: runs.Script}
+	run := &runs.Run{ID: "script", Case: c.ID, Source: runs.Script, Turns: c.ScriptTurns()}
 	if why := c.whyUnplayed(on.Senses()); why == needsDomain && c.suite.Domain == nil {
 		return c.unplayable(run, errNowhere), nil
 	} else if why != "" {

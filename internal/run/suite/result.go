@@ -29,11 +29,14 @@ type Result struct {
 	// Unplayed says why a case's script was not played. Such a result has no score.
 	Unplayed string `json:"unplayed,omitempty"`
 	// Skipped names the expectations that the target cannot observe.
-	Skipped    []string                      `json:"skipped,omitempty"`
-	End        runs.End                      `json:"end,omitempty"`
-	Dimensions grade.ByDimension[grade.Mark] `json:"dimensions"`
-	Steps      Ledger                        `json:"steps"`
-	Reply      string                        `json:"reply,omitempty"`
+	Skipped      []string                      `json:"skipped,omitempty"`
+	End          runs.End                      `json:"end,omitempty"`
+	Dimensions   grade.ByDimension[grade.Mark] `json:"dimensions"`
+	Steps        Ledger                        `json:"steps"`
+	Turns        []runs.Turn                   `json:"turns,omitempty"`
+	Reply        string                        `json:"reply,omitempty"`
+	Usage        runs.Usage                    `json:"usage,omitzero"`
+	Milliseconds float64                       `json:"durationMs,omitzero"`
 
 	Prompt  string       `json:"-"`
 	Final   domain.World `json:"-"`
@@ -65,6 +68,14 @@ func (r *Result) Counts() bool { return r.LeftOut == "" && !r.Unfinished() }
 
 // Faulted reports whether the domain itself broke during the run.
 func (r *Result) Faulted() bool { return r.Steps.fault() != nil }
+
+// TurnsAfterPrompt returns the conversation, less a first turn that is the case's prompt.
+func (r *Result) TurnsAfterPrompt() []runs.Turn {
+	if len(r.Turns) > 0 && r.Turns[0] == (runs.Turn{By: runs.ByUser, Text: r.Prompt}) {
+		return r.Turns[1:]
+	}
+	return r.Turns
+}
 
 // MostTelling orders the dimensions by how much their failures explain. An error usually explains the rest.
 var MostTelling = []grade.Dimension{grade.Executor, grade.Selection, grade.Parameters, grade.Order, grade.Prohibited, grade.State, grade.UI}

@@ -57,6 +57,30 @@ func (c *Case) findSecrets() (known secret.Set) {
 	return known
 }
 
+// Secrets returns all that the suite's cases spell out, and all that their states hold under the name of a secret argument.
+func (s *Suite) Secrets() (all secret.Set) {
+	var keys []string
+	for _, t := range s.secretive {
+		keys = append(keys, secret.Keys(t.Schema)...)
+	}
+	walked := map[*value.Value]bool{}
+	for _, c := range s.Cases {
+		for _, known := range c.secrets {
+			all = all.Add(known)
+		}
+		if keys == nil || walked[c.Start.State] {
+			continue
+		}
+		walked[c.Start.State] = true
+		value.WalkScalars(c.Start.State, func(path value.Path, v *value.Value) {
+			if len(path) > 0 && slices.Contains(keys, path[len(path)-1]) && v.Str() != "" {
+				all = all.Add(v)
+			}
+		})
+	}
+	return all
+}
+
 // Conceal returns a message without the secrets that the case spells out.
 func (c *Case) Conceal(message string) string { return c.secrets.Text(message) }
 
@@ -206,6 +230,15 @@ func mentions(v *value.Value, part string) bool {
 		slices.ContainsFunc(v.Members(), func(m value.Member) bool { return mentions(m.Value, part) })
 }
 
+// Turns returns a conversation as it may be stored or shown.
+func (k *Concealer) Turns(turns []runs.Turn) []runs.Turn {
+	turns = slices.Clone(turns)
+	for i := range turns {
+		turns[i].Text = k.Text(turns[i].Text)
+	}
+	return turns
+}
+
 // result takes the secrets out of all that a report can show of a result.
 func (k *Concealer) result(r *Result) {
 	world := func(w domain.World) domain.World {
@@ -221,6 +254,6 @@ func (k *Concealer) result(r *Result) {
 			r.Dimensions[d].Failures[i].Message = k.Text(failure.Message)
 		}
 	}
-	r.Prompt = k.Text(r.Prompt)
+	r.Prompt, r.Turns = k.Text(r.Prompt), k.Turns(r.Turns)
 	r.Problem, r.Reply, r.Final = k.Text(r.Problem), k.Text(r.Reply), world(r.Final)
 }

@@ -54,6 +54,7 @@ type Case struct {
 	// setupResults are the results that the setup names, offline.
 	setupResults map[string]*value.Value
 	checksCalls  bool
+	gradesTurns  bool
 }
 
 // With returns a suite of other cases under the same contract.
@@ -62,6 +63,7 @@ func (s *Suite) With(all []*cases.Case) *Suite {
 	s.Cases, s.byID = nil, make(map[string]*Case, len(all))
 	for _, written := range all {
 		c := &Case{Case: written, Start: s.Initial, suite: s, expect: written.Expect, digest: written.Digest(), checksCalls: written.ChecksCalls()}
+		c.gradesTurns = written.Expect.GradesTurns()
 		c.script = sync.OnceValues(c.writeScript)
 		if c.Err = c.check(); c.Err == nil {
 			c.secrets = c.findSecrets()
@@ -70,6 +72,14 @@ func (s *Suite) With(all []*cases.Case) *Suite {
 		s.Cases, s.byID[c.ID] = append(s.Cases, c), c
 	}
 	return s
+}
+
+// Written returns the cases as they were read.
+func (s *Suite) Written() (all []*cases.Case) {
+	for _, c := range s.Cases {
+		all = append(all, c.Case)
+	}
+	return all
 }
 
 // Err returns the problems of every case.
@@ -165,7 +175,10 @@ func (c *Case) findScriptState() error {
 		return c.located(err)
 	}
 	if e := stumble(p.Ledger, stepsOf(plan), c.Expect.Calls.Leaves); e != nil {
-		at := c.Node.Get("script").Index(e.Number - 1).Or(c.Node)
+		at := c.Node
+		if c.Case.Script != nil {
+			at = c.Case.Script[e.Number-1].Node
+		}
 		return c.File.Problem(at.Pos(), "%s: the script %s", c.ID, c.secrets.Text(c.stumbled(e, stepsOf(plan))))
 	}
 	c.expect.ExactState = p.World.State

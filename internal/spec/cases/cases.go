@@ -9,6 +9,7 @@ import (
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/format"
+	"toolpact/internal/spec/runs"
 )
 
 // Case is a task for an agent, as written.
@@ -29,6 +30,8 @@ type Case struct {
 	Setup []Step
 	// Script is nil where the case has none of its own.
 	Script []Step
+	// Turns are what is said in the script.
+	Turns  []runs.Turn
 	Person []Cue
 
 	Expect grade.Expect
@@ -97,8 +100,9 @@ func (r reader) ownCase(node *value.Value) *Case {
 	c := &Case{
 		File: r.File, Node: node, ID: node.Get("id").Str(), Prompt: node.Get("prompt").Str(), Messages: node.Get("messages").Items(),
 		State: node.Get("state"), Now: node.Get("now").Str(), URL: node.Get("url").Str(), MustPass: node.Get("mustPass").IsTrue(),
-		Setup: r.steps(node.Get("setup")), Script: r.steps(node.Get("script")),
+		Setup: r.steps(node.Get("setup")),
 	}
+	scripted := r.script(c, node.Get("script"))
 	for _, cue := range node.Get("person").Items() {
 		if cue.Get("do") == nil && cue.Get("say") == nil {
 			r.Add(cue.Pos(), `the person needs something to "do" or "say"`)
@@ -106,10 +110,8 @@ func (r reader) ownCase(node *value.Value) *Case {
 		c.Person = append(c.Person, Cue{cue, cue.Get("when").Str(), cue.Get("do").Str(), cue.Get("say").Str(), cue.Get("args")})
 	}
 	// With no entries of its own, a live run has the person do as in the script.
-	for _, step := range c.Script {
-		if step.Person != "" && step.Error == "" && node.Get("person") == nil {
-			c.Person = append(c.Person, Cue{Node: step.Node, Do: step.Person, Args: step.Args})
-		}
+	if node.Get("person") == nil {
+		c.Person = scripted
 	}
 	r.checkReferences(slices.Concat(c.Setup, c.Script))
 	c.ScriptOnly = node.Get("expect") == nil
@@ -186,6 +188,9 @@ func (r reader) expectations(c *Case, node *value.Value) {
 		r.Add(state.Pos(), `the expected state is an object or the word "script", not %s`, text.Brief(state))
 	}
 	x.View = r.nonEmptyMatcher(node.Get("ui"))
+	for _, said := range node.Get("said").Items() {
+		x.Said = append(x.Said, r.turnMatcher(said))
+	}
 	for _, check := range node.Get("page").Items() {
 		spec := check.Without("selector")
 		if spec.Get("count") == nil {
@@ -194,9 +199,9 @@ func (r reader) expectations(c *Case, node *value.Value) {
 		c.Page = append(c.Page, PageCheck{check.Get("selector").Str(), grade.NewMatcher(spec, r.Problems)})
 	}
 	c.Route, c.Tools = grade.NewMatcher(node.Get("route"), r.Problems), node.Get("tools")
-	observes := x.State != nil || x.View != nil || c.StateFromScript || c.Page != nil || c.Route != nil || c.Tools.Len() > 0
+	observes := x.GradesTurns() || x.State != nil || x.View != nil || c.StateFromScript || c.Page != nil || c.Route != nil || c.Tools.Len() > 0
 	if !c.ScriptOnly && !observes && !c.ChecksCalls() {
-		r.Add(node.Pos(), "the case %s expects nothing, so no run could fail; add calls, forbid, maxCalls, state or ui", c.ID)
+		r.Add(node.Pos(), "the case %s expects nothing, so no run could fail; add calls, forbid, maxCalls, said, state or ui", c.ID)
 	}
 }
 
@@ -231,7 +236,7 @@ func (r reader) nodes(list *value.Value) (nodes []*grade.Node) {
 		} else {
 			node.Children = r.nodes(group)
 		}
-		if node.Call == nil && item.Pick("args", "result", "error", "mockOutput").Len() > 0 {
+		if node.Call == nil && item.Pick("args", "result", "error", "after", "mockOutput").Len() > 0 {
 			r.Add(item.Pos(), `a group takes only "optional"; put the other keys on its calls`)
 		}
 		nodes = append(nodes, node)
@@ -243,5 +248,6 @@ func (r reader) call(node *value.Value) *grade.Call {
 	return &grade.Call{
 		Node: node, Tool: node.Get("tool").Str(), Effect: node.Get("effect").Str(), Error: node.Get("error").Str(),
 		Args: grade.NewMatcher(node.Get("args").Or(nil), r.Problems), Result: grade.NewMatcher(node.Get("result"), r.Problems),
+		After: r.turnMatcher(node.At("after", "user")),
 	}
 }

@@ -138,10 +138,10 @@ func (s *Site) Fails() func(*value.Value) bool {
 var variable = regexp.MustCompile(`\$\{(\w+)\}`)
 
 // HeaderValues returns the headers with the environment's values in them.
-func (s *Site) HeaderValues() (headers map[string]string, err error) {
+func HeaderValues(templates map[string]string) (headers map[string]string, err error) {
 	headers = map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
-		headers[name] = variable.ReplaceAllStringFunc(s.Headers[name], func(written string) string {
+	for _, name := range slices.Sorted(maps.Keys(templates)) {
+		headers[name] = variable.ReplaceAllStringFunc(templates[name], func(written string) string {
 			given := strings.TrimSpace(os.Getenv(variable.FindStringSubmatch(written)[1]))
 			if given == "" {
 				err = errors.Join(err, fmt.Errorf("the header %s needs %s, which is not set in the environment", name, written))

@@ -164,6 +164,17 @@ func (c *Contract) Declarations() *value.Value {
 	return value.List(declarations...)
 }
 
+// Tokens estimates what the tools' names, descriptions and input schemas cost a model to read, at four bytes a token.
+func (c *Contract) Tokens() int {
+	size := 0
+	var written []byte
+	for _, tool := range c.Tools {
+		written = tool.Schema.Root.AppendJSON(written[:0])
+		size += len(tool.Name) + len(tool.Description) + len(written)
+	}
+	return (size + 3) / 4
+}
+
 // Digest identifies what an agent is shown. The order of tools and their bindings do not count.
 func (c *Contract) Digest() string {
 	members := make([]value.Member, 0, len(c.Tools))

@@ -77,7 +77,7 @@ func (f fragment) run(parser *value.Parser, lineNumber int) (*Run, error) {
 	}
 	place := value.Str(fmt.Sprint("line ", lineNumber))
 	whole := value.Obj(value.Field("id", place), value.Field("case", place), value.Field("source", value.Str(string(Agent))))
-	whole = whole.Merge(node.Without("page", "end")).With("steps", steps)
+	whole = whole.Merge(node.Without("page", "turns", "end")).With("steps", steps)
 	run, err := Decode(whole)
 	if err != nil {
 		return nil, err

@@ -26,14 +26,19 @@ type End string
 
 // The ends.
 const (
-	Done          End = "done"
-	StepLimit     End = "step-limit"
+	Done      End = "done"
+	StepLimit End = "step-limit"
+	// ModelError is an answer that the model itself spoilt: too long, or a call that the endpoint could not read.
+	ModelError    End = "model-error"
 	Interrupted   End = "interrupted"
 	EndpointError End = "endpoint-error"
 )
 
 // Incomplete reports whether the run was cut short by something other than the agent.
 func (e End) Incomplete() bool { return e == Interrupted || e == EndpointError }
+
+// IsAgentsFault reports whether the agent itself kept the run from its end.
+func (e End) IsAgentsFault() bool { return e == StepLimit || e == ModelError }
 
 // Run is one attempt at a case.
 type Run struct {
@@ -48,8 +53,13 @@ type Run struct {
 	// Page holds what each of the case's page assertions saw, for a run on a live page.
 	Page   *value.Value `json:"page,omitzero"`
 	Ending *Ending      `json:"ending,omitzero"`
-	Reply  string       `json:"reply,omitempty"`
-	End    End          `json:"end,omitempty"`
+	Turns  []Turn       `json:"turns,omitempty"`
+	// Reply is the agent's last turn again.
+	Reply string `json:"reply,omitempty"`
+	Usage Usage  `json:"usage,omitzero"`
+	// Milliseconds is how long the whole run took.
+	Milliseconds float64 `json:"durationMs,omitzero"`
+	End          End     `json:"end,omitempty"`
 	// Edition grows when a recorder rewrites earlier steps, of which no trace may stay in its draft.
 	Edition int `json:"-"`
 }
@@ -63,7 +73,7 @@ type Digests struct {
 var (
 	runKeys  = []string{"id", "case", "source", "steps", "toolpact", "agent", "recordedAt", "digests", "page", "ending", "reply", "end"}
 	stepKeys = []string{"tool", "args", "result", "error", "person", "durationMs", "content", "pending"}
-	ends     = []string{string(Done), string(StepLimit), string(Interrupted), string(EndpointError)}
+	ends     = []string{string(Done), string(StepLimit), string(ModelError), string(Interrupted), string(EndpointError)}
 )
 
 // Decode reads one run.
@@ -79,6 +89,7 @@ func Decode(node *value.Value) (*Run, error) {
 		Agent: node.Get("agent").Str(), RecordedAt: node.Get("recordedAt").Str(), Reply: node.Get("reply").Str(), End: End(label(node.Get("end"))),
 		Digests: Digests{node.At("digests", "prompt").Str(), node.At("digests", "tools").Str()},
 	}
+	run.Usage, run.Milliseconds = Usage{node.At("usage", "inputTokens").Int(), node.At("usage", "outputTokens").Int()}, node.Get("durationMs").Float()
 	if ending := node.Get("ending"); ending.Kind() == value.Object {
 		run.Ending = &Ending{State: ending.Get("state"), Route: ending.Get("route").Str(), Tools: ending.Get("tools").Texts()}
 	}
@@ -99,7 +110,9 @@ func Decode(node *value.Value) (*Run, error) {
 			return nil, fmt.Errorf("step %d: %w", i+1, err)
 		}
 	}
-	return run, nil
+	var err error
+	run.Turns, err = decodeTurns(node.Get("turns"), len(run.Steps))
+	return run, err
 }
 
 // label takes a number too, since a case with no name goes by its position.

@@ -17,8 +17,16 @@ const (
 	pictureQuality = 70
 )
 
-// shownText is all the text that a screenshot could show.
-const shownText = `[document.body?.innerText, ...[...document.querySelectorAll("input:not([type=password], [type=hidden]), textarea")].map((e) => e.value)].join("\n")`
+// shownText is all the text that a screenshot could show, or null if a frame of another origin hides some.
+const shownText = `(function textOf(root) {
+  const texts = [root.body?.innerText ?? root.textContent];
+  for (const e of root.querySelectorAll("*")) {
+    if (e.matches("input:not([type=password], [type=hidden]), textarea")) texts.push(e.value);
+    if (e.shadowRoot) texts.push(textOf(e.shadowRoot));
+    if (e.matches("iframe, frame") && e.checkVisibility()) texts.push(e.contentDocument && textOf(e.contentDocument));
+  }
+  return texts.includes(null) ? null : texts.join("\n");
+})(document)`
 
 // Photograph implements target.Photographer.
 func (p *Page) Photograph(ctx context.Context, secrets secret.Set) []byte {
@@ -45,5 +53,5 @@ func (p *Page) mayShowASecret(ctx context.Context, given secret.Set) bool {
 	for _, token := range ofSession {
 		secrets = secrets.Add(value.Str(token))
 	}
-	return err != nil || sessionErr != nil || secrets.Text(shown.Str()) != shown.Str()
+	return err != nil || sessionErr != nil || len(secrets) > 0 && !shown.IsSet() || secrets.Text(shown.Str()) != shown.Str()
 }

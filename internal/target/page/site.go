@@ -41,7 +41,7 @@ func Open(ctx context.Context, settings *config.Site, reset func(context.Context
 		return nil, fmt.Errorf("%s is no valid URL; check its port, and percent-encode any password", source.Redacted(settings.Address))
 	}
 	s := &Site{settings: settings, base: base, reset: reset, longLived: map[string]bool{}, askedFor: map[string]string{}}
-	headers, err := settings.HeaderValues()
+	headers, err := config.HeaderValues(settings.Headers)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func newEndpoint(address string, settings *config.Site) (endpoint, error) {
 	if err != nil || parsed.Host == "" {
 		return endpoint{}, errors.New("it is no valid URL; check its port, and percent-encode any password")
 	}
-	headers, err := settings.HeaderValues()
+	headers, err := config.HeaderValues(settings.Headers)
 	return endpoint{parsed, headers}, err
 }
 

@@ -24,7 +24,7 @@ var (
 // Secrets returns the values that sign toolpact in to a site. Open reports those that cannot be read.
 func Secrets(settings *config.Site) secret.Set {
 	var s signIn
-	headers, _ := settings.HeaderValues()
+	headers, _ := config.HeaderValues(settings.Headers)
 	for name, given := range headers {
 		if strings.EqualFold(name, "cookie") {
 			for pair := range strings.SplitSeq(given, ";") {
