@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -49,15 +48,10 @@ func (a *app) importRuns(ctx context.Context, command *cli.Command) error {
 		Cases: sync.OnceValues(func() ([]*cases.Case, error) { return a.casesToPair(ctx, command) }),
 	}
 	files, err := source.Expand(&a.disk, command.Args().Slice(), isTranscript)
-	var all []runs.Run
-	for _, path := range files {
-		content, readErr := source.ReadText(&a.disk, path)
-		var read []runs.Run
-		if readErr == nil {
-			read, readErr = transcript.Read(path, content, opts)
-		}
-		all, err = append(all, read...), errors.Join(err, readErr)
+	if err != nil {
+		return err
 	}
+	all, err := transcript.ReadFiles(&a.disk, files, opts)
 	if err != nil {
 		return err
 	} else if all == nil {

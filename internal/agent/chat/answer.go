@@ -23,7 +23,7 @@ type answer struct {
 }
 
 func (a answer) text() string {
-	return strings.TrimSpace(transcript.TextOf(a.message.Get("content")) + a.message.Get("refusal").Str())
+	return strings.TrimSpace(transcript.Spoken(transcript.TextOf(a.message.Get("content"))) + a.message.Get("refusal").Str())
 }
 
 var (
@@ -39,10 +39,10 @@ type suspect struct{ error }
 func (suspect) Is(target error) bool { return target == errSuspect }
 
 var (
-	// garbledCall is how Groq and llama.cpp say that the model's call could not be read.
-	garbledCall = regexp.MustCompile(`tool_use_failed|Failed to parse tool call|Failed to parse input at pos|MALFORMED_FUNCTION_CALL`)
+	// garbledCall is how Groq, llama.cpp and Ollama say that the model's call could not be read.
+	garbledCall = regexp.MustCompile(`tool_use_failed|Failed to parse tool call|Failed to parse input at pos|error parsing tool call|MALFORMED_FUNCTION_CALL`)
 	// ofThisRequest marks the refusals that another case need not get.
-	ofThisRequest = regexp.MustCompile(`(?i)context.?(length|size|window)|too (long|large)|content.?(filter|policy|management)`)
+	ofThisRequest = regexp.MustCompile(`(?i)context.?(length|size|window)|too (long|large)|content.?(filter|policy|management)|moderation`)
 
 	properFinishes = []string{"", "stop", "tool_calls", "tool_call", "function_call", "eos", "eos_token", "stop_sequence", "end_turn", "tool_use", "complete"}
 	spentFinishes  = []string{"length", "max_tokens", "model_length"}
@@ -52,7 +52,7 @@ func (c *Client) read(status int, body string) (answer, error) {
 	whole, _ := value.ParseJSON(body)
 	complaint := whole.At("error", "message").Or(whole).Or(value.Str(strings.TrimSpace(body)))
 	said := text.Clip(c.secrets.inErrors.Replace(complaint.Text()), 300)
-	if status != http.StatusOK && garbledCall.MatchString(body) {
+	if (status != http.StatusOK || whole.Get("error").IsSet()) && garbledCall.MatchString(body) {
 		written := whole.At("error", "failed_generation").Str()
 		return answer{message: c.secrets.fromAnswer(message("assistant", written)), isSpoilt: true}, nil
 	} else if status != http.StatusOK {
@@ -65,7 +65,7 @@ func (c *Client) read(status int, body string) (answer, error) {
 		a.isSpoilt = true
 	case choice.Get("message").Kind() != value.Object:
 		return a, suspect{fmt.Errorf("the endpoint's answer is no chat completion: %s", said)}
-	case !slices.Contains(properFinishes, strings.ToLower(finish)):
+	case !slices.Contains(properFinishes, strings.ToLower(finish)) && a.message.Get("refusal").Str() == "":
 		return a, fmt.Errorf("the endpoint cut the answer short: %s", text.Clip(c.secrets.inErrors.Replace(finish), 100))
 	case a.message.Get("tool_calls").Len() == 0 && (finish == "tool_calls" || a.message.Get("function_call").IsSet()):
 		return a, errors.New(`the model called a tool, and the endpoint did not pass that on under "tool_calls"`)
@@ -82,6 +82,7 @@ func refusal(status int, body, said string) error {
 		http.StatusMethodNotAllowed, http.StatusGone, http.StatusNotImplemented,
 	}
 	switch {
+	case status == http.StatusForbidden && ofThisRequest.MatchString(body):
 	case slices.Contains(always, status) || status/100 == 3 || isOutOfCredit(body):
 		return fmt.Errorf("%w; %w", err, errHopeless)
 	case (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) && !ofThisRequest.MatchString(body):

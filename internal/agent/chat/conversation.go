@@ -87,7 +87,8 @@ func (c *conversation) take(ctx context.Context, said *value.Value) runs.End {
 		if c.calls++; c.calls > c.MaxSteps {
 			return runs.StepLimit
 		}
-		step, err := c.session.Call(ctx, c.names.called(call.At("function", "name").Str()), transcript.Arguments(call.At("function", "arguments")))
+		args := c.Client.secrets.fromAnswer(transcript.Arguments(call.At("function", "arguments"))) // an escape may have hidden one
+		step, err := c.session.Call(ctx, c.names.called(call.At("function", "name").Str()), args)
 		if c.fault = err; err != nil {
 			return runs.Interrupted
 		}

@@ -47,7 +47,10 @@ func copyMessages(to *io.PipeWriter, from io.Reader) {
 func readable(line []byte) []byte {
 	bad := badLine{Code: jsonrpc.CodeParseError, MayBeCall: bytes.Contains(line, []byte("tools/call"))}
 	if json.Valid(line) {
-		if _, err := jsonrpc.DecodeMessage(line); err == nil && len(line) < mcp.DefaultMaxLineLength/2 {
+		message, err := jsonrpc.DecodeMessage(line)
+		request, _ := message.(*jsonrpc.Request)
+		isCallWithoutID := request != nil && request.Method == "tools/call" && !request.IsCall()
+		if err == nil && !isCallWithoutID && len(line) < mcp.DefaultMaxLineLength/2 {
 			return bytes.Clone(line)
 		}
 		bad.Code = jsonrpc.CodeInvalidRequest

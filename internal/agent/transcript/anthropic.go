@@ -5,13 +5,17 @@ import (
 	"fmt"
 
 	"toolpact/internal/data/value"
+	"toolpact/internal/spec/runs"
 )
 
 func anthropicBlock(c *collector, block *value.Value) bool {
 	switch block.Get("type").Str() {
 	case "tool_use", "mcp_tool_use":
-		call := c.ask(block, label(block.Get("id")), block.Get("name").Str(), block.Get("input"))
+		call := c.ask(block, label(block.Get("id")), block.Get("name").Str(), first(block, "input", "arguments"))
 		call.isServed = call.isServed || block.Get("server_name") != nil
+		if block.Get("tool_type") != nil { // Inspect's block holds the outcome too
+			c.answer(call.id, first(block, "error", "result"), block.Get("error").IsSet())
+		}
 	case "tool_result", "mcp_tool_result":
 		c.answer(label(block.Get("tool_use_id")), block.Get("content"), block.Get("is_error").IsTrue())
 	default:
@@ -27,6 +31,7 @@ func anthropicEvent(c *collector, node *value.Value) bool {
 	case "message_start":
 		c.nextMessage()
 		c.noteModel(node.At("message", "model"))
+		c.end = runs.Interrupted
 		c.spend(cmp.Or(node.At("message", "id").Str(), fmt.Sprint(c.message)), node.At("message", "usage"))
 	case "content_block_start":
 		if kind := block.Get("type").Str(); kind == "tool_use" || kind == "mcp_tool_use" {
@@ -42,7 +47,9 @@ func anthropicEvent(c *collector, node *value.Value) bool {
 		c.spend(c.usage.lastKey, node.Get("usage"))
 		c.noteFinish(delta.Get("stop_reason").Str() == "max_tokens")
 	case "message_stop":
-		c.nextMessage()
+		if c.nextMessage(); c.end == runs.Interrupted {
+			c.end = ""
+		}
 	default:
 		return false
 	}

@@ -75,6 +75,9 @@ func (c *collector) chatMessage(node *value.Value) {
 	if by == byAgent {
 		c.noteModel(node.Get("model"))
 		c.spend(node.Get("id").Str(), node.Get("usage"))
+		if reason := node.Get("stop_reason").Str(); reason != "" { // Anthropic's
+			c.noteFinish(reason == "max_tokens")
+		}
 	}
 	c.talking = nil
 }

@@ -40,6 +40,8 @@ type collector struct {
 	// at is where the transcript starts in its file.
 	at                value.Pos
 	id, caseID, model string
+	// requested is the model that its requests name, which a response may spell otherwise.
+	requested string
 	// sample is an id that may be a case's.
 	sample           string
 	end              runs.End
@@ -49,6 +51,8 @@ type collector struct {
 	hasBuiltins      bool // the client has tools of its own, and marks those of servers
 	nameless, unread *value.Value
 	withoutArguments *value.Value
+	// unplaced is a response of which the log does not show the request.
+	unplaced *value.Value
 }
 
 // event is a turn, or else a call.
@@ -102,7 +106,10 @@ func (c *collector) say(by speaker, words string) {
 
 // sayMore adds to the turn at hand.
 func (c *collector) sayMore(by speaker, words string) {
-	if words == "" || by == byNobody || by == byUser && isInjected(words) {
+	if by == byUser {
+		words = typed(words)
+	}
+	if words == "" || by == byNobody {
 		return
 	}
 	if c.talking == nil || c.talking.by != by {
@@ -124,6 +131,8 @@ func (c *collector) ask(node *value.Value, id, name string, args *value.Value) *
 	// Claude Code and Codex name a server's tools mcp__server__tool.
 	if parts := strings.SplitN(name, "__", 3); len(parts) == 3 && parts[0] == "mcp" {
 		made.Tool, made.isServed = parts[2], true
+	} else if len(parts) == 2 && c.hasBuiltins { // older versions of Codex leave the first part out
+		made.Tool, made.isServed = parts[1], true
 	}
 	for _, open := range c.open[made.id] {
 		if id != "" && open.message != c.message && open.isSame(made) && !c.hasHeardSince(open) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"toolpact/internal/data/value"
+	"toolpact/internal/spec/runs"
 )
 
 // format is one way in which an agent's conversation is written down. Their shapes hardly overlap, so each is known by its keys.
@@ -84,6 +85,9 @@ func (c *collector) envelope(node *value.Value) {
 		}
 	}
 	c.spend(node.Get("id").Str(), node.Get("usage"))
+	if node.Get("status").Str() == "failed" || node.Get("type").Str() == "error" {
+		c.end = runs.EndpointError
+	}
 }
 
 // readParts reads a message's content: text, or a list of parts.
@@ -93,8 +97,8 @@ func (c *collector) readParts(by speaker, content *value.Value) {
 		isRead := slices.ContainsFunc(formats, func(f format) bool { return f.part != nil && f.part(c, part) })
 		if !isRead && mayBeCall(part) {
 			c.unread = part
-		} else if words := wordsIn(part); !isRead && !isInjected(words) {
-			c.sayMore(by, words)
+		} else if !isRead {
+			c.sayMore(by, wordsIn(part))
 		}
 	}
 }
@@ -106,34 +110,4 @@ func mayBeCall(node *value.Value) bool {
 	return node.Pick("toolUse", "toolCall", "toolCalls", "tool_calls", "toolName", "tool_name", "toolCallName", "functionCall").Len() > 0 ||
 		kind == "tool_use" || kind == "toolCall" || strings.HasSuffix(kind, "tool_call") || strings.HasSuffix(kind, "function_call") ||
 		node.At("contentBlockStart", "start", "toolUse") != nil
-}
-
-// wordsIn returns a part's text, unless it is the model's thinking.
-func wordsIn(part *value.Value) string {
-	switch kind := part.Get("type").Str(); {
-	case part.Get("thought").IsTrue() || strings.Contains(kind, "reasoning") || strings.Contains(kind, "thinking") || kind == "thought":
-		return ""
-	case kind == "text":
-		return part.Get("text").Or(part.Get("content")).Str()
-	}
-	return part.Get("text").Or(part.Get("refusal")).Or(part).Str()
-}
-
-// TextOf returns the text of a message's content: a string, or a list of parts.
-func TextOf(content *value.Value) string {
-	said := content.Str()
-	for _, part := range content.Items() {
-		said += wordsIn(part)
-	}
-	return said
-}
-
-// injected starts what a client puts in the user's mouth.
-var injected = []string{
-	"<system-reminder>", "<command-name>", "<command-message>", "<local-command-", "<ide_", "<task-notification>", "[Request interrupted by user",
-	"<environment_context>", "<user_instructions>", "<turn_aborted>", "# AGENTS.md instructions",
-}
-
-func isInjected(words string) bool {
-	return slices.ContainsFunc(injected, func(start string) bool { return strings.HasPrefix(strings.TrimSpace(words), start) })
 }

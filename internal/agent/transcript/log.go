@@ -12,6 +12,12 @@ type log struct {
 	transcripts []*collector
 	// current is the one that a response or an event belongs to.
 	current *collector
+	// byResponse holds the transcript of each response's id.
+	byResponse map[string]*collector
+	// requests counts those that were logged apart from their responses, and isAnswered is set once the latest has had one.
+	requests   int
+	isAnswered bool
+	problem    error
 }
 
 // recentTranscripts is how many a request may be carrying on, where a log interleaves them.
@@ -36,32 +42,62 @@ func historyIn(item *value.Value) *value.Value {
 }
 
 func (l *log) read(items []*value.Value) {
+	l.byResponse = map[string]*collector{}
 	for _, item := range items {
-		history := historyIn(item)
+		history, id := historyIn(item), responseID(item)
 		switch {
 		case history == nil && l.current == nil:
 			l.begin(item).read(item)
 		case history == nil:
+			l.place(item, id)
 			l.current.read(item)
-		case history.Pick("previous_response_id", "previous_interaction_id", "conversation").Len() > 0 && l.current != nil && isCarriedOn(history):
+		case l.current != nil && carriesOn(history) != nil:
+			l.current = cmp.Or(l.byResponse[carriesOn(history).Text()], l.current)
 			l.current.read(item) // the server holds the rest
 		default:
 			heard := newCollector(item.Pos())
 			heard.read(item)
 			heard.id, heard.caseID = label(item.Get("id")), label(item.Get("case"))
+			heard.requested = history.Get("model").Str()
 			l.hear(heard, history.Get("model") != nil)
 		}
+		if history != nil {
+			l.requests, l.isAnswered = l.requests+1, false
+			l.byResponse[history.Get("conversation").Text()] = l.current
+		}
+		l.byResponse[id] = l.current
 	}
 }
 
-func isCarriedOn(request *value.Value) bool {
-	return request.Get("previous_response_id").Or(request.Get("previous_interaction_id")).Or(request.Get("conversation")).IsSet()
+// carriesOn returns the id of what a request adds to, where the server holds the conversation so far.
+func carriesOn(request *value.Value) *value.Value {
+	return first(request, "previous_response_id", "previous_interaction_id", "conversation")
+}
+
+func responseID(item *value.Value) string {
+	return label(item.At("response", "id").Or(item.At("interaction", "id")).Or(item.At("message", "id")).Or(item.Get("id")))
+}
+
+// place checks that a response is the only one since the latest request. If it is not, two were under way at once.
+func (l *log) place(item *value.Value, id string) {
+	kind := item.Get("type").Str()
+	isWhole := item.At("choices", "0", "message") != nil || item.Get("object").Str() == "response" || item.Get("stop_reason") != nil
+	isStart := isWhole || kind == "message_start" || kind == "response.created" || item.Get("choices") != nil && id != ""
+	if !isStart || id != "" && l.byResponse[id] != nil {
+		return
+	} else if l.isAnswered && l.requests > 1 {
+		l.current.unplaced = item
+	}
+	l.isAnswered = true
 }
 
 // hear lets a conversation carry on the transcript that it repeats, or else makes it a new one.
 func (l *log) hear(heard *collector, isRequest bool) {
 	heard.nextMessage()
-	for _, c := range slices.Backward(l.transcripts[max(len(l.transcripts)-recentTranscripts, 0):]) {
+	recent := slices.Clone(l.transcripts[max(len(l.transcripts)-recentTranscripts, 0):])
+	slices.Reverse(recent)
+	slices.SortStableFunc(recent, func(a, b *collector) int { return b.likeness(heard) - a.likeness(heard) })
+	for _, c := range recent {
 		// Two with names of their own are two trials, however alike.
 		isNamedApart := c.caseID != heard.caseID || !isRequest && (c.id != heard.id || c.caseID != "")
 		if !isNamedApart && c.absorb(heard, isRequest) {
@@ -70,6 +106,17 @@ func (l *log) hear(heard *collector, isRequest bool) {
 		}
 	}
 	l.add(heard)
+}
+
+// likeness ranks the transcripts that a conversation may carry on: by their last words, and then by their model.
+func (c *collector) likeness(heard *collector) (rank int) {
+	if last := len(c.events) - 1; last >= 0 && c.events[last].by == byAgent && slices.ContainsFunc(heard.events, c.events[last].isSame) {
+		rank += 2
+	}
+	if c.requested == heard.requested {
+		rank++
+	}
+	return rank
 }
 
 // landmarks returns the calls and the user's turns. An agent's words are often trimmed or dropped when they are sent back.
@@ -93,7 +140,7 @@ func (c *collector) absorb(heard *collector, isRequest bool) bool {
 	c.nextMessage()
 	known, repeated := c.landmarks(), heard.landmarks()
 	count := overlap(known, repeated)
-	if count == 0 {
+	if count == 0 || c.requested != heard.requested && c.likeness(heard) == 0 && !slices.ContainsFunc(repeated[:count], (*event).isCall) {
 		return false
 	}
 	rest := heard.events[slices.Index(heard.events, repeated[count-1])+1:]
@@ -139,5 +186,6 @@ func (c *collector) append(heard *collector, events []*event) {
 	}
 	c.usage.sum.Add(heard.usage.total())
 	c.model, c.end, c.isRecognised = cmp.Or(heard.model, c.model), heard.end, c.isRecognised || heard.isRecognised
+	c.requested = cmp.Or(heard.requested, c.requested)
 	c.nameless, c.unread = cmp.Or(c.nameless, heard.nameless), cmp.Or(c.unread, heard.unread)
 }

@@ -90,24 +90,23 @@ func (t *trace) read() bool {
 			isRepeat[s] = isRepeat[s] || s.tool() != "" && s.tool() == outer.tool()
 		})
 	}
-	var bare *span
 	end := t.spans[0].start
 	for _, s := range t.spans {
 		switch end = max(end, s.end); {
 		case isRepeat[s]:
 		case s.tool() != "":
 			t.call(s)
-			bare = cmp.Or(bare, s)
 		case s.isOfAModel():
 			t.request(s)
 		}
 	}
 	if t.collector == nil {
 		return false
-	} else if bare != nil && !t.hasContent {
-		t.withoutArguments = bare.node
+	} else if !t.hasContent {
+		t.withoutArguments = t.spans[0].node
 	}
-	t.milliseconds, t.isRecognised = t.milliseconds+float64((end-t.spans[0].start)/1e6), true
+	t.unread, t.isRecognised = cmp.Or(t.unread, t.unreadCall()), true
+	t.milliseconds += float64((end - t.spans[0].start) / 1e6)
 	return true
 }
 
@@ -120,26 +119,51 @@ func (t *trace) begin(s *span) {
 func (t *trace) request(s *span) {
 	heard := newCollector(s.node.Pos())
 	heard.read(Arguments(s.get("gen_ai.input.messages", "ai.prompt.messages")).Or(nil))
-	switch t.hasContent = t.hasContent || heard.events != nil; {
-	case t.collector == nil:
+	heard.requested = s.get("gen_ai.request.model").Str()
+	output, isAside := Arguments(s.get("gen_ai.output.messages")).Index(0), false
+	switch t.hasContent = t.hasContent || heard.events != nil || output != nil; {
+	case t.collector != nil && t.absorb(heard, true):
+	case t.collector == nil || t.isTriedAgainBy(heard):
+		heard.isRecognised = true
 		t.log.hear(heard, true)
 		t.collector = t.log.current
-	case !t.absorb(heard, true):
+	case heard.requested != t.requested && t.requested != "":
+		isAside = true
+	default:
 		t.hearNews(heard)
 	}
-	t.nextMessage()
-	if output := Arguments(s.get("gen_ai.output.messages")).Index(0); output != nil {
-		t.hasContent = true
-		t.chatMessage(output)
+	// A judge's or a subagent's calls are calls, but its words are not to the user.
+	if t.nextMessage(); isAside && output != nil {
+		t.chatMessage(output.With("role", value.Str("aside")))
+	} else if !isAside {
+		t.collector.read(output)
+		t.sayMore(byAgent, s.get("ai.response.text").Str())
+		t.noteModel(s.get("gen_ai.response.model", "gen_ai.request.model"))
 	}
-	t.sayMore(byAgent, s.get("ai.response.text").Str())
 	for _, call := range Arguments(s.get("ai.response.toolCalls")).Items() {
 		t.ask(s.node, label(call.Get("toolCallId")), call.Get("toolName").Str(), first(call, "input", "args"))
 	}
-	t.noteModel(s.get("gen_ai.response.model", "gen_ai.request.model"))
 	t.spend("", value.Obj(
 		value.Field("inputTokens", s.get("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens")),
 		value.Field("outputTokens", s.get("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"))))
+}
+
+// isTriedAgainBy reports whether a request holds only the prompt that the transcript began with.
+func (t *trace) isTriedAgainBy(heard *collector) bool {
+	return len(heard.events) == 1 && len(t.events) > 0 && t.events[0].isSame(heard.events[0])
+}
+
+// unreadCall returns a span whose model asked for a call, in attributes of another convention, that no other span shows.
+func (t *trace) unreadCall() *value.Value {
+	for _, s := range t.spans {
+		for _, m := range s.attributes.Members() {
+			isCall := strings.HasSuffix(m.Key, ".name") && (strings.Contains(m.Key, ".tool_calls.") || strings.Contains(m.Key, ".function_call."))
+			if isCall && !slices.ContainsFunc(t.events, func(e *event) bool { return e.Tool == m.Value.Str() }) {
+				return s.node
+			}
+		}
+	}
+	return nil
 }
 
 // hearNews takes from a request that does not repeat the conversation the outcomes of its calls, and the user's last words.

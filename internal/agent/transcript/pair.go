@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"toolpact/internal/data/text"
 	"toolpact/internal/spec/cases"
@@ -31,10 +33,7 @@ func pair(run *runs.Run, c *collector, opts Options) (err error) {
 			return nil
 		}
 	}
-	found, isExact := withPrompt(run.Turns, all, func(said, prompt string) bool { return said == prompt }), true
-	if found == nil {
-		found, isExact = withPrompt(run.Turns, all, strings.Contains), false
-	}
+	found, isExact := withPrompt(run.Turns, all)
 	var ids []string
 	for _, known := range found {
 		ids = append(ids, known.ID)
@@ -55,17 +54,30 @@ func pair(run *runs.Run, c *collector, opts Options) (err error) {
 }
 
 // withPrompt returns the cases that fit the user's earliest turn that any does.
-func withPrompt(turns []runs.Turn, all []*cases.Case, fits func(said, prompt string) bool) (found []*cases.Case) {
+func withPrompt(turns []runs.Turn, all []*cases.Case) (found []*cases.Case, isExact bool) {
 	for _, turn := range turns {
+		var exact []*cases.Case
 		said := plain(turn.Text)
 		for _, known := range all {
-			if turn.By == byUser && known.Prompt != "" && fits(said, plain(known.Prompt)) {
+			if prompt := plain(known.Prompt); turn.By == byUser && prompt == said {
+				exact = append(exact, known)
+			} else if turn.By == byUser && prompt != "" && holdsWhole(said, prompt) {
 				found = append(found, known)
 			}
 		}
-		if found != nil {
+		if exact != nil {
+			return exact, true
+		} else if found != nil {
 			break
 		}
 	}
-	return found
+	return found, false
+}
+
+// holdsWhole reports whether a prompt stands in a text, and not as a part of longer words.
+func holdsWhole(said, prompt string) bool {
+	before, after, isThere := strings.Cut(said, prompt)
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	return isThere && !unicode.In(last, unicode.Latin, unicode.Digit) && !unicode.In(next, unicode.Latin, unicode.Digit)
 }

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -19,6 +20,8 @@ func responsesNode(c *collector, node *value.Value) bool {
 	case kind == "response.output_item.added" && node.At("item", "type").Str() == "function_call":
 		// It counts from here, in case the stream breaks off.
 		c.stream(node, index, label(node.At("item", "call_id")), node.At("item", "name").Str(), "")
+		c.end = runs.Interrupted
+	case kind == "response.created":
 		c.end = runs.Interrupted
 	case kind == "response.function_call_arguments.delta" && c.streaming[index] != nil:
 		c.stream(node, index, "", "", node.Get("delta").Str())
@@ -74,8 +77,16 @@ func responsesItem(c *collector, item *value.Value) bool {
 			output = output.Get("text")
 		}
 		c.answer(id, output, false)
-	case "mcp_call":
+	case "mcp_approval_request":
 		c.ask(item, "hosted "+id, item.Get("name").Str(), item.Get("arguments"))
+	case "mcp_approval_response":
+		if item.Get("approve").IsFalse() {
+			c.answer("hosted "+label(item.Get("approval_request_id")), item.Get("reason").Or(value.Str("it was not approved")), true)
+		}
+	case "mcp_call":
+		if id = cmp.Or(label(item.Get("approval_request_id")), id); len(c.open["hosted "+id]) == 0 {
+			c.ask(item, "hosted "+id, item.Get("name").Str(), item.Get("arguments"))
+		}
 		c.answer("hosted "+id, item.Get("error").Or(item.Get("output")), item.Get("error").IsSet())
 	default:
 		return false

@@ -28,8 +28,8 @@ type Options struct {
 	Ignore []string
 }
 
-// Read returns the runs in a file of JSON, JSON Lines or server-sent events.
-func Read(file, content string, opts Options) ([]runs.Run, error) {
+// Read returns the runs in a file of JSON, JSON Lines or server-sent events. Subagents are the lines of their logs, if those are kept apart.
+func Read(file, content string, opts Options, subagents ...*value.Value) ([]runs.Run, error) {
 	f := &source.File{Path: file, Text: withoutEventFraming(content)}
 	if strings.EqualFold(filepath.Ext(file), ".eval") {
 		return nil, f.Problem(0, "this is Inspect's archive; give the file that inspect log convert --to json makes of it")
@@ -40,11 +40,14 @@ func Read(file, content string, opts Options) ([]runs.Run, error) {
 	} else if len(items) == 1 {
 		items = items[0].AsList()
 	}
+	items = interleave(items, subagents)
 	var l log
 	if !slices.ContainsFunc(formats, func(f format) bool { return f.file != nil && f.file(&l, items) }) {
 		l.read(items)
 	}
-	if l.transcripts == nil {
+	if l.problem != nil {
+		return nil, f.Problem(0, "%v", l.problem)
+	} else if l.transcripts == nil {
 		l.begin(nil)
 	}
 	var all []runs.Run
@@ -91,10 +94,12 @@ func (c *collector) problem() (value.Pos, error) {
 		return c.unread.Pos(), errors.New("this tool call is in a shape that import does not read; save the transcript as OpenAI chat messages")
 	case !c.isRecognised:
 		return c.at, errors.New("this is no transcript that import reads; toolpact import --help lists the formats")
+	case c.unplaced != nil:
+		return c.unplaced.Pos(), errors.New("requests overlap here, so nothing shows which this answers; log each with its response, as {request, response}")
 	case c.nameless != nil:
 		return c.nameless.Pos(), errors.New("this tool call has no name")
 	case c.withoutArguments != nil:
-		return c.withoutArguments.Pos(), errors.New("the spans do not hold the calls' arguments; turn on content capture, and record again")
+		return c.withoutArguments.Pos(), errors.New("the spans do not hold the messages or the calls' arguments; turn on content capture, and record again")
 	}
 	return 0, nil
 }
@@ -112,13 +117,17 @@ func (c *collector) run(opts Options) runs.Run {
 		ID: c.id, Case: cmp.Or(opts.Case, c.caseID), Source: runs.Agent, Agent: cmp.Or(opts.Agent, c.model),
 		Usage: c.usage.total(), Milliseconds: c.milliseconds, End: c.end,
 	}
-	for _, e := range c.events {
+	for i, e := range c.events {
+		isAfterResult := i > 0 && c.events[i-1].isAnswered && (i+1 == len(c.events) || !c.events[i+1].isCall())
 		turn := runs.Turn{By: e.by, Text: e.words.String(), AfterStep: len(run.Steps)}
+		if turn.By == byAgent {
+			turn.Text = Spoken(turn.Text)
+		}
 		switch last := len(run.Turns) - 1; {
 		case e.isCall() && !c.ignores(e, opts):
 			run.Steps = append(run.Steps, e.Step)
 		case e.isCall() || strings.TrimSpace(turn.Text) == "":
-		case last >= 0 && turn.By == byAgent && run.Turns[last].By == byAgent && run.Turns[last].Text == turn.Text:
+		case last >= 0 && turn.By == byAgent && run.Turns[last].By == byAgent && run.Turns[last].Text == turn.Text && !isAfterResult:
 			// A stream was followed by the message that it made.
 		default:
 			run.Turns = append(run.Turns, turn)

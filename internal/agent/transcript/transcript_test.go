@@ -149,7 +149,7 @@ func TestWhatIsNoTranscriptIsRefused(t *testing.T) {
 		`{"version":1}`: "no transcript", `[]`: "no transcript", `{"messages":[{"role":"user"}]}`: "pass --case", "{}\n{": "log.json:2:2: invalid JSON",
 		`{"case":"a","messages":[{"role":"assistant","tool_calls":[{}]}]}`:                  "no name",
 		`[{"role":"user","content":"Go."},{"type":"TOOL_CALL_START","toolCallName":"add"}]`: "does not read",
-		`{"traceId":"t","attributes":{"gen_ai.tool.name":"add"}}`:                           "do not hold the calls' arguments",
+		`{"traceId":"t","attributes":{"gen_ai.tool.name":"add"}}`:                           "turn on content capture",
 	} {
 		if _, err := Read("log.json", content, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", content, err, want)

@@ -1,8 +1,10 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -64,16 +66,29 @@ func (c *comparison) findAgents(ctx context.Context) error {
 
 // byAgent pairs each agent's runs of each case, so that a change in who ran how often is not taken for a shift.
 // It returns nil unless both sides have the same agents, and several.
-func byAgent(before, after []*eval.AgentSummary) (paired []grade.Paired) {
+func byAgent(before, after []*eval.AgentSummary) (each [][]grade.Paired) {
 	if len(after) < 2 || !slices.EqualFunc(before, after, func(a, b *eval.AgentSummary) bool { return a.Agent == b.Agent }) {
 		return nil
 	}
+	each = make([][]grade.Paired, len(after))
 	for i, now := range after {
 		for _, id := range slices.Sorted(maps.Keys(now.Cases)) {
 			if was := before[i].Cases[id]; was != nil {
-				paired = append(paired, grade.Paired{Old: *was, New: *now.Cases[id]})
+				each[i] = append(each[i], grade.Paired{Old: *was, New: *now.Cases[id]})
 			}
 		}
 	}
-	return paired
+	return each
+}
+
+// fallenAgent says whose pass rate fell by more than chance, which another's gain must not hide, or "".
+func fallenAgent(agents []*eval.AgentSummary, each [][]grade.Paired) string {
+	for i, paired := range each {
+		shift := grade.Compare(paired)
+		shift.P = min(shift.P*float64(len(each)), 1) // each further test is a further chance of a false alarm
+		if shift.Significant() && shift.Change < 0 {
+			return fmt.Sprintf("the pass rate of %s fell by more than chance: %s", cmp.Or(agents[i].Agent, "the unnamed agent"), Points(shift))
+		}
+	}
+	return ""
 }

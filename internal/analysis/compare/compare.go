@@ -141,6 +141,8 @@ type comparison struct {
 	// tools holds, for each case, the tools that its runs called.
 	tools          map[string]map[string]bool
 	mustPassFailed []string
+	// fallen says which of several agents does worse.
+	fallen string
 	// recorded holds the cases of which the new side has a recording that counts.
 	recorded map[string]bool
 	// unusable says why the runs given are no evidence.

@@ -125,8 +125,8 @@ func (s *sheet) file() {
 		return cmp.Or(b.Broke-a.Broke, cmp.Compare(a.New.PassRate-a.Old.PassRate, b.New.PassRate-b.Old.PassRate), cmp.Compare(a.New.Score-a.Old.Score, b.New.Score-b.Old.Score))
 	})
 	if s.Method == Recordings && s.Source == runs.Agent && !isOfOthers {
-		if apart := byAgent(before.Agents, after.Agents); apart != nil {
-			paired = apart
+		if each := byAgent(before.Agents, after.Agents); each != nil {
+			paired, s.fallen = slices.Concat(each...), fallenAgent(after.Agents, each)
 		}
 		s.Shift = new(grade.Compare(paired))
 	}

@@ -46,6 +46,8 @@ func (c *comparison) judge() {
 		c.decide(Regressed, "a case that must pass failed: %s", text.List(slices.Compact(c.mustPassFailed)))
 	case shift != nil && shift.Significant() && shift.Change < 0:
 		c.decide(Regressed, "the pass rate fell by more than chance: %s", Points(*shift))
+	case c.fallen != "":
+		c.decide(Regressed, "%s", c.fallen)
 	case c.unusable != "":
 		c.decide(TooLittleData, "%s", c.unusable)
 	case shift != nil && shift.Significant():

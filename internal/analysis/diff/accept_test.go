@@ -85,10 +85,10 @@ func TestStoredEntriesAcceptWhatTheyDid(t *testing.T) {
 			"schema-narrowed", "d2bd75351928",
 		},
 		{
-			`{name: t, inputSchema: {properties: {a: {pattern: "^(?!a)"}}}}`,
-			`{name: t, inputSchema: {properties: {a: {pattern: "^(?!a$)"}}}}`,
-			`{name: t, inputSchema: {properties: {a: {pattern: "^(?!ab)"}}}}`,
-			"schema-undecided", "d95cae7380ed",
+			`{name: t, inputSchema: {properties: {a: {pattern: "^(a)\\1"}}}}`,
+			`{name: t, inputSchema: {properties: {a: {pattern: "^(a)\\1?"}}}}`,
+			`{name: t, inputSchema: {properties: {a: {pattern: "^(a)\\1*"}}}}`,
+			"schema-undecided", "df20e55f87a5",
 		},
 		{
 			`{name: t, outputSchema: {required: [a, b]}}`,
@@ -119,7 +119,7 @@ func TestStoredEntriesAcceptWhatTheyDid(t *testing.T) {
 
 func TestAStoredEntryDoesNotCoverWhatItsBreakHid(t *testing.T) {
 	const tool = `{name: t, inputSchema: {properties: {a: {maximum: %d}, b: {pattern: "%s"}}}}`
-	r := between(t, fmt.Sprintf(tool, 9, "^(?!a)"), fmt.Sprintf(tool, 5, "^(?!a$)"), Acceptance{Tool: "t", Kind: schemaNarrowed, From: "d067a3ac49e3", Reason: "meant"})
+	r := between(t, fmt.Sprintf(tool, 9, `^(a)\\1`), fmt.Sprintf(tool, 5, `^(a)\\1?`), Acceptance{Tool: "t", Kind: schemaNarrowed, From: "d2f33ff72be1", Reason: "meant"})
 	if r.Changes[0].Fails || !r.Changes[1].Fails {
 		t.Errorf("got %+v", r.Changes)
 	}

@@ -102,13 +102,13 @@ func TestAReportCountsAndPutsTheWorstFirst(t *testing.T) {
 }
 
 func TestChangesPointAtTheirLine(t *testing.T) {
-	r := between(t, `{name: t, inputSchema: {properties: {a: {}, b: {pattern: "^(?!a)"}}}, outputSchema: {properties: {n: {type: integer}}}}`, `
+	r := between(t, `{name: t, inputSchema: {properties: {a: {}, b: {pattern: "^(a)\\1"}}}, outputSchema: {properties: {n: {type: integer}}}}`, `
 name: t
 description: New.
 inputSchema:
   properties:
     a: {type: string}
-    b: {pattern: "^(?!a$)"}
+    b: {pattern: "^(a)\\1?"}
 outputSchema:
   properties:
     n: {type: number}`)

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -50,11 +51,20 @@ func judgeByMinimums(g config.Gate, s *Summary) (why reasons) {
 	if s.Runs == 0 && s.Playable > 0 {
 		why.add("a minimum is set, and no script has a score; that takes a domain or a site")
 	}
-	if s.Runs > 0 && g.MinPassRate != nil && s.PassRate < *g.MinPassRate {
-		why.add("the pass rate, %.3g, is below the minimum of %g", s.PassRate, *g.MinPassRate)
+	hold := func(totals Totals, whose string) {
+		if totals.Runs > 0 && g.MinPassRate != nil && totals.PassRate < *g.MinPassRate {
+			why.add("the pass rate%s, %.3g, is below the minimum of %g", whose, totals.PassRate, *g.MinPassRate)
+		}
+		if totals.Runs > 0 && g.MinScore != nil && totals.Score < *g.MinScore {
+			why.add("the mean score%s, %.4g, is below the minimum of %g", whose, totals.Score, *g.MinScore)
+		}
 	}
-	if s.Runs > 0 && g.MinScore != nil && s.Score < *g.MinScore {
-		why.add("the mean score, %.4g, is below the minimum of %g", s.Score, *g.MinScore)
+	if len(s.Agents) < 2 {
+		hold(s.Totals, "")
+	} else {
+		for _, a := range s.Agents {
+			hold(a.Totals, " of "+cmp.Or(a.Agent, "the unnamed agent"))
+		}
 	}
 	// A mean would hide them, and only a minimum pass rate says that some runs may fail.
 	if g.MinPassRate == nil && s.stopped > 0 {

@@ -22,31 +22,35 @@ type Answer int
 const (
 	Found     Answer = iota
 	None             // proved: no such string exists
-	Undecided        // a pattern is not regular, or the search grew too large
+	Undecided        // what is not regular in a pattern was in the way, or the search grew too large
 )
 
 const maxStates = 30_000
 
 // Find returns a shortest string that fits q, preferring letters and digits.
 // It searches the product of the patterns' automata, breadth first.
-func Find(q Query) (string, Answer) {
+func Find(q Query) (found string, answer Answer) {
+	answer = Undecided // stands if a pattern runs away
+	defer Recover(new(error))
 	var machines []*syntax.Prog
+	var all []automata
 	for _, p := range slices.Concat(q.Match, q.Avoid) {
-		machine := p.machine()
-		if machine == nil {
-			return "", Undecided
-		}
-		machines = append(machines, machine)
+		a := p.automata()
+		all, machines = append(all, a), slices.Concat(machines, a.must, a.mustNot)
 	}
 	alphabet := alphabetOf(machines)
 	queue := []*searchState{{threads: make([][]uint32, len(machines)), last: -1}}
-	seen := map[string]bool{}
+	seen, failing := map[string]bool{}, None
 	for ; len(queue) > 0; queue = queue[1:] {
 		state := queue[0]
-		if state.length >= q.MinLength && state.accepted(machines, len(q.Match)) {
-			return state.spell(), Found
+		mayFit, isHopeless := state.judge(machines, all, len(q.Match))
+		if mayFit && state.length >= q.MinLength {
+			if q.Fits(state.spell()) {
+				return state.spell(), Found
+			}
+			failing = Undecided // another string that leads here may fit
 		}
-		if state.length == q.MaxLength {
+		if state.length == q.MaxLength || isHopeless {
 			continue
 		}
 		for _, r := range alphabet {
@@ -59,20 +63,13 @@ func Find(q Query) (string, Answer) {
 			return "", Undecided
 		}
 	}
-	return "", None
+	return "", failing
 }
 
-func (p *Pattern) machine() *syntax.Prog {
-	linear := p.linear()
-	if linear == nil {
-		return nil
-	}
-	tree, err := syntax.Parse(linear.String(), syntax.Perl)
-	if err != nil {
-		return nil
-	}
-	machine, _ := syntax.Compile(tree.Simplify()) // it has compiled once already
-	return machine
+// Fits reports whether s has the patterns to match, and none of those to avoid.
+func (q Query) Fits(s string) bool {
+	return !slices.ContainsFunc(q.Match, func(p *Pattern) bool { return !p.MatchString(s) }) &&
+		!slices.ContainsFunc(q.Avoid, func(p *Pattern) bool { return p.MatchString(s) })
 }
 
 // searchState is where every automaton stands after reading a string.
@@ -94,13 +91,22 @@ func (s *searchState) after(machines []*syntax.Prog, r rune) *searchState {
 	return next
 }
 
-func (s *searchState) accepted(machines []*syntax.Prog, wanted int) bool {
-	for i, machine := range machines {
-		if slices.Equal(advance(machine, s.threads[i], s.last, -1), matched) != (i < wanted) {
-			return false
+// judge reports whether the string may fit as it is, and whether no longer one can. The first patterns are wanted, and the others avoided.
+func (s *searchState) judge(machines []*syntax.Prog, patterns []automata, wanted int) (mayFit, isHopeless bool) {
+	next := 0
+	mayFit = true
+	for i, a := range patterns {
+		holds := true
+		for j := range len(a.must) + len(a.mustNot) {
+			machine, threads, isNeeded := machines[next], s.threads[next], j < len(a.must)
+			holds = holds && slices.Equal(advance(machine, threads, s.last, -1), matched) == isNeeded
+			isDead := s.length > 0 && len(threads) == 0 && machine.StartCond()&syntax.EmptyBeginText != 0
+			isHopeless = isHopeless || i < wanted && isNeeded && isDead
+			next++
 		}
+		mayFit = mayFit && (holds == (i < wanted) || holds && a.isWider)
 	}
-	return true
+	return mayFit, isHopeless
 }
 
 func (s *searchState) key(minLength int) string {

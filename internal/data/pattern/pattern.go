@@ -25,7 +25,8 @@ type Pattern struct {
 	backtracking *regexp2.Regexp
 	// linear is the same expression for Go's engine, which cannot run away. It
 	// is nil where the pattern needs lookaround or backreferences.
-	linear func() *regexp.Regexp
+	linear   func() *regexp.Regexp
+	automata func() automata
 }
 
 // TooSlowError says that a match could not be decided.
@@ -79,6 +80,7 @@ func CompileWithFlags(source string) (*Pattern, error) {
 		}
 	}
 	p := &Pattern{source: source, byCodeUnit: options&regexp2.Unicode == 0, linear: func() *regexp.Regexp { return nil }}
+	p.automata = func() automata { return automata{isWider: true} }
 	if p.byCodeUnit {
 		body = escapeSurrogates(body)
 	}
@@ -108,7 +110,8 @@ func compile(source string) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pattern{source: source, backtracking: re, linear: sync.OnceValue(func() *regexp.Regexp {
+	lazyAutomata := sync.OnceValue(func() automata { return automataOf(source) })
+	return &Pattern{source: source, backtracking: re, automata: lazyAutomata, linear: sync.OnceValue(func() *regexp.Regexp {
 		translated, ok := toGo(source)
 		if !ok {
 			return nil

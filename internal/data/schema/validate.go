@@ -43,6 +43,7 @@ func (s *Schema) Usable() error {
 		c.library.UseLoader(jsonschema.SchemeURLLoader{}) // no files, no network
 		c.library.UseRegexpEngine(compileRegexp)
 		c.library.AssertFormat()
+		registerFormats(c.library)
 		root := s.withDistinctEnums()
 		if _, named := draftOf(root); !named {
 			root = root.With("$schema", nil)

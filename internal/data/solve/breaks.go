@@ -92,7 +92,9 @@ func detached(node *value.Value) *value.Value {
 }
 
 func (s *splitter) try(r rule, top kinds) (Break, Answer) {
-	witness, answer := newSolver(s.giver).search(shape{kinds: top}, []goal{{s.giver, s.giver.Root, true}, r.goal}, nil)
+	searcher := newSolver(s.giver)
+	searcher.known = s.known
+	witness, answer := searcher.search(shape{kinds: top}, []goal{{s.giver, s.giver.Root, true}, r.goal}, nil)
 	if answer == None {
 		return Break{}, None
 	}

@@ -103,6 +103,9 @@ func (g guard) excludes(other guard) bool {
 
 // and returns a guard that every value meets which meets both.
 func (g guard) and(other guard) guard {
+	if len(other.tags) == 0 {
+		return guard{g.kinds & other.kinds, g.tags}
+	}
 	tags := schema.Tags{}
 	maps.Copy(tags, g.tags)
 	maps.Copy(tags, other.tags)

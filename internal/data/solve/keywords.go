@@ -10,7 +10,7 @@ import (
 
 // takeIn narrows sh by a goal that holds, and returns the goals and choices
 // that follow from it. A keyword left out here only leaves the shape wider.
-func takeIn(g goal, sh *shape) (goals []goal, choices []choice) {
+func (s *solver) takeIn(g goal, sh *shape) (goals []goal, choices []choice) {
 	if g.node.IsFalse() {
 		sh.kinds = 0
 	}
@@ -29,7 +29,9 @@ func takeIn(g goal, sh *shape) (goals []goal, choices []choice) {
 		case "const":
 			sh.listed = []*value.Value{v}
 		case "format":
-			sh.formats = push(sh.formats, v.Str())
+			if isAsserted(v) {
+				sh.formats = push(sh.formats, v.Str())
+			}
 		case "required":
 			sh.present = push(sh.present, v.Texts()...)
 		case "uniqueItems":
@@ -48,16 +50,12 @@ func takeIn(g goal, sh *shape) (goals []goal, choices []choice) {
 			goals = append(goals, parts(g, v.Items(), true)...)
 		case "not":
 			goals = append(goals, g.part(v, false))
-		case "anyOf":
-			choices = append(choices, eachAlone(parts(g, v.Items(), true)))
-		case "oneOf":
-			var ways choice
-			for i := range v.Items() {
-				branches := parts(g, v.Items(), false)
-				branches[i].holds = true
-				ways = append(ways, way{goals: branches})
+		case "anyOf", "oneOf":
+			if constants := s.unionOf(g, m).constants; constants != nil {
+				sh.listed = constants
+			} else {
+				choices = append(choices, s.waysToMeet(g, m))
 			}
-			choices = append(choices, ways)
 		case "if":
 			choices = append(choices, conditional(g, true))
 		case "dependentRequired", "dependentSchemas", "dependencies":
@@ -74,7 +72,7 @@ func takeIn(g goal, sh *shape) (goals []goal, choices []choice) {
 
 // waysToBreak lists every way in which a value of the shape could fail g. A
 // keyword with no case here gets a way that narrows nothing.
-func waysToBreak(g goal, known shape) (ways choice) {
+func (s *solver) waysToBreak(g goal, known shape) (ways choice) {
 	if g.node.IsFalse() {
 		return choice{{}}
 	}
@@ -94,8 +92,8 @@ func waysToBreak(g goal, known shape) (ways choice) {
 		case "const":
 			only(everyKind, func(sh *shape) { sh.excluded = push(sh.excluded, v) })
 		case "format":
-			if _, asserted := formatExamples[v.Str()]; asserted {
-				only(texts, func(*shape) {})
+			if isAsserted(v) {
+				only(texts, func(sh *shape) { sh.otherFormats = push(sh.otherFormats, v.Str()) })
 			}
 		case "required":
 			present := setOf(known.present)
@@ -128,32 +126,20 @@ func waysToBreak(g goal, known shape) (ways choice) {
 					sh.present, sh.keys = push(sh.present, p.Key), push(sh.keys, keyRule{p.Key, g.part(p.Value, false)})
 				})
 			}
-		case "additionalProperties":
-			only(objects, func(sh *shape) { sh.strays = push(sh.strays, strayRule{g, nil, g.part(v, false)}) })
-		case "patternProperties":
-			for _, p := range v.Members() {
-				if matches, err := pattern.Compile(p.Key); err == nil {
-					only(objects, func(sh *shape) { sh.strays = push(sh.strays, strayRule{g, matches, g.part(p.Value, false)}) })
-				}
-			}
-		case "propertyNames", "unevaluatedProperties":
-			if v.IsTrue() || value.Equal(v, value.EmptyObject) || m.Key == "propertyNames" && v.String() == `{"type":"string"}` {
-				continue // it refuses nothing; Zod 4 writes the last for every record
-			}
-			only(objects, func(*shape) {})
-			only(objects, func(sh *shape) { sh.strays = push(sh.strays, strayRule{g, nil, g.part(value.False, false)}) })
+		case "additionalProperties", "patternProperties", "propertyNames", unevaluated:
+			ways = append(ways, waysToBreakKeys(g, m)...)
 		default:
 			if limit, ok := limits[m.Key]; ok {
 				only(limit.kind, func(sh *shape) { limit.breach(sh, v) })
 			} else {
-				ways = append(ways, waysToBreakLogic(g, m)...)
+				ways = append(ways, s.waysToBreakLogic(g, m)...)
 			}
 		}
 	}
 	return ways
 }
 
-func waysToBreakLogic(g goal, m value.Member) (ways choice) {
+func (s *solver) waysToBreakLogic(g goal, m value.Member) (ways choice) {
 	switch v := m.Value; m.Key {
 	case "$ref":
 		if target := g.in.Resolve(v.Str()); target != nil {
@@ -163,16 +149,8 @@ func waysToBreakLogic(g goal, m value.Member) (ways choice) {
 		return eachAlone(parts(g, v.Items(), false))
 	case "not":
 		return choice{{goals: []goal{g.part(v, true)}}}
-	case "anyOf":
-		return choice{{goals: parts(g, v.Items(), false)}}
-	case "oneOf":
-		ways = choice{{goals: parts(g, v.Items(), false)}}
-		for i, first := range v.Items() {
-			for _, second := range v.Items()[:i] {
-				ways = append(ways, way{goals: []goal{g.part(first, true), g.part(second, true)}})
-			}
-		}
-		return ways
+	case "anyOf", "oneOf":
+		return s.waysToMiss(g, m)
 	case "if":
 		return conditional(g, false)
 	case "dependentRequired", "dependentSchemas", "dependencies":

@@ -90,12 +90,7 @@ func (s *splitter) facetsAt(p place) (f facets) {
 }
 
 func (s *splitter) giverGuard(node *value.Value) guard {
-	g, known := s.guards[node]
-	if !known {
-		g = guardOf(s.giver, node)
-		s.guards[node] = g
-	}
-	return g
+	return s.known.guard(goal{s.giver, node, true})
 }
 
 // atKey returns the place of one key's value, in an object of which the giver says f.

@@ -71,18 +71,11 @@ type keyRule struct {
 	goal goal
 }
 
-// strayRule asks for some key that fails a schema's additionalProperties, or
-// one of its patternProperties.
-type strayRule struct {
-	owner   goal
-	matches *pattern.Pattern // nil for additionalProperties
-	goal    goal
-}
-
 // shape is what is known of the wanted value. Each group of fields matters only for its own type.
 type shape struct {
 	goals    []goal // all that were taken in, to confirm a value against
 	kinds    kinds
+	tags     schema.Tags
 	listed   []*value.Value // if not nil, the value is one of these
 	excluded []*value.Value
 
@@ -92,6 +85,7 @@ type shape struct {
 	length       span
 	match, avoid []*pattern.Pattern
 	formats      []string
+	otherFormats []string // which the string does not have
 
 	count            span
 	items, someItems []itemRule
@@ -103,6 +97,8 @@ type shape struct {
 	strays          []strayRule
 	undeclared      []string // keys chosen to show that an object refuses unknown ones
 }
+
+func (sh shape) guard() guard { return guard{sh.kinds, sh.tags} }
 
 func (sh shape) fresh() shape {
 	sh.length.most, sh.count.most, sh.size.most = math.MaxInt, math.MaxInt, math.MaxInt

@@ -51,10 +51,11 @@ type solver struct {
 	// caller, if set, limits objects to the keys that it declares.
 	caller *schema.Schema
 	open   map[string]bool
+	*known
 }
 
 func newSolver(caller *schema.Schema) *solver {
-	return &solver{caller: caller, open: map[string]bool{}}
+	return &solver{caller: caller, open: map[string]bool{}, known: newKnown()}
 }
 
 // Example returns a small, plain value that node of s accepts, along with any further schemas.
@@ -126,14 +127,19 @@ func (s *solver) expand(sh shape, pending []goal, choices []choice) (*value.Valu
 	for pending = slices.Clip(pending); len(pending) > 0; pending = pending[1:] {
 		switch g := pending[0]; {
 		case slices.Contains(sh.goals, g):
+		case !g.holds && isImplication(g):
+			sh.goals, pending = push(sh.goals, g), push(pending, g.part(g.node.Get("if"), true), g.part(g.node.Get("then"), false))
 		case !g.holds:
 			failing = append(failing, g)
+		case s.guard(g).excludes(sh.guard()):
+			return nil, None
 		default:
-			sh.goals = push(sh.goals, g)
-			more, forks := takeIn(g, &sh)
+			sh.goals, sh.tags = push(sh.goals, g), sh.guard().and(s.guard(g)).tags
+			more, forks := s.takeIn(g, &sh)
 			pending, choices = push(pending, more...), push(choices, forks...)
 		}
 	}
+	failing = slices.DeleteFunc(failing, func(g goal) bool { return s.guard(g).excludes(sh.guard()) }) // those fail anyway
 	switch {
 	case sh.kinds == 0 || slices.ContainsFunc(failing, sh.implies):
 		return nil, None
@@ -147,10 +153,15 @@ func (s *solver) expand(sh shape, pending []goal, choices []choice) (*value.Valu
 	}
 	g, ways := failing[0], choice{{}}
 	if len(failing) == 1 || !s.excludes(sh, g) {
-		ways = waysToBreak(g, sh)
+		ways = s.waysToBreak(g, sh)
 	}
 	sh.goals = push(sh.goals, g)
 	return s.branch(sh, ways, failing[1:], nil)
+}
+
+// isImplication reports whether a schema only says that one thing follows from another, so that there is one way to fail it.
+func isImplication(g goal) bool {
+	return g.node.Len() == 2 && asserted(g.in, g.node, "if") != nil && g.node.Get("then") != nil
 }
 
 func (s *solver) branch(sh shape, ways choice, pending []goal, choices []choice) (*value.Value, Answer) {

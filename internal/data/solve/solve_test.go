@@ -3,6 +3,7 @@ package solve
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,9 +52,9 @@ func (g generator) keyword(depth int) string {
 		`"type":` + g.pick(`"string"`, `"integer"`, `"number"`, `"object"`, `"array"`, `["string","null"]`, `"boolean"`),
 		`"enum":[` + g.scalar() + `,"z"]`, `"const":` + g.scalar(),
 		g.pick(`"minimum":`, `"maximum":`, `"exclusiveMinimum":`, `"exclusiveMaximum":`) + g.pick("0", "1", "1.5", "3"),
-		`"multipleOf":` + g.pick("0.5", "2", "3"), `"format":"date"`, `"uniqueItems":true`,
+		`"multipleOf":` + g.pick("0.5", "2", "3"), `"format":` + g.pick(`"date"`, `"hostname"`, `"uri-reference"`), `"uniqueItems":true`,
 		g.pick(`"minLength":`, `"maxLength":`, `"minItems":`, `"maxItems":`, `"minProperties":`, `"maxProperties":`) + g.pick("0", "1", "2"),
-		`"pattern":` + g.pick(`"^a"`, `"b"`, `"^[a-z]+$"`, `"\\d$"`, `"^(?!a)"`),
+		`"pattern":` + g.pick(`"^a"`, `"b"`, `"^[a-z]+$"`, `"\\d$"`, `"^(?!a)"`, `"^(?=.*b)a"`, `"a(?!b)"`, `"^(?!a)b|1"`),
 		`"required":` + g.pick(`["a"]`, `["b"]`, `["a","b"]`), `"dependentRequired":{"a":["b"]}`,
 	}
 	if depth == 0 || g.IntN(2) == 0 {
@@ -62,8 +63,9 @@ func (g generator) keyword(depth int) string {
 	one, two := g.schema(depth-1).String(), g.schema(depth-1).String()
 	return g.pick(
 		g.pick(`"allOf"`, `"anyOf"`, `"oneOf"`, `"prefixItems"`)+":["+one+","+two+"]",
-		g.pick(`"not":`, `"items":`, `"contains":`, `"additionalProperties":`, `"propertyNames":`)+one,
-		`"properties":{"a":`+one+`,"b":`+two+"}", `"additionalProperties":false`, `"patternProperties":{"^b":`+one+"}",
+		g.pick(`"not":`, `"items":`, `"contains":`, `"additionalProperties":`, `"propertyNames":`, `"unevaluatedProperties":`)+one,
+		`"properties":{"a":`+one+`,"b":`+two+"}", `"additionalProperties":false`, `"unevaluatedProperties":false`,
+		`"patternProperties":{`+g.pick(`"^b":`, `"^[ac]$":`)+one+"}", `"oneOf":[{"const":"a"},{"const":`+g.scalar()+"}]",
 		`"if":`+one+g.pick(`,"then":`, `,"else":`)+two, `"items":{"$ref":"#/properties/x"}`, `"dependentSchemas":{"a":`+one+"}")
 }
 
@@ -110,7 +112,7 @@ func TestAnswersAgreeWithTheValidator(t *testing.T) {
 			decided++
 		}
 	}
-	if decided < pairs*9/10 {
+	if decided < pairs*97/100 {
 		t.Errorf("decided only %d of %d pairs", decided, pairs)
 	}
 }
@@ -143,6 +145,16 @@ func TestBrokenCalls(t *testing.T) {
 		{"pattern narrowed", `{"type":"string","pattern":"^T-\\d+$"}`, `{"pattern":"^T-\\d{1,3}$"}`, `"T-1111"`},
 		{"pattern implies length", `{"type":"string","pattern":"^[A-Z]{3}$"}`, `{"maxLength":3}`, ""},
 		{"format added", `{"type":"string"}`, `{"format":"date"}`, `"example"`},
+		{"decimal dropped", `{"type":"string","pattern":"^(?!^[-+.]*$)[+-]?0*\\d*\\.?\\d*$"}`, `{"type":"number"}`, `"111"`},
+		{"password rule eased", `{"type":"string","pattern":"^(?=.*\\d)(?=.*[A-Z]).{4,}$"}`, `{"pattern":"^(?=.*\\d).{3,}$"}`, ""},
+		{"length added to a format", `{"type":"string","format":"date"}`, `{"maxLength":10}`, ""},
+		{"short length added to a format", `{"type":"string","format":"ipv4"}`, `{"maxLength":14}`, `"111.111.111.111"`},
+		{"format widened", `{"type":"string","format":"uri"}`, `{"format":"iri-reference"}`, ""},
+		{"names limited", `{"type":"object"}`, `{"propertyNames":{"maxLength":5}}`, `{"example":"example"}`},
+		{"names widened", `{"type":"object","propertyNames":{"pattern":"^[a-z]+$"}}`, `{"propertyNames":{"pattern":"^\\w+$"}}`, ""},
+		{"patterned keys counted", `{"type":"object","patternProperties":{"^x_":{"const":1}},"additionalProperties":false}`, `{"maxProperties":1}`, `{"x_a":1,"x_b":1}`},
+		{"listed keys counted", `{"type":"object","properties":{"a":{}},"additionalProperties":false}`, `{"maxProperties":1}`, ""},
+		{"closed another way", `{"type":"object","allOf":[{"properties":{"a":{}}}],"unevaluatedProperties":false}`, `{"properties":{"a":{}},"additionalProperties":false}`, ""},
 		{"optional key added", `{"type":"object","properties":{"a":{}}}`, `{"properties":{"a":{},"b":{"type":"null"}}}`, ""},
 		{"object closed", `{"type":"object"}`, `{"additionalProperties":false}`, `{"extra":"example"}`},
 		{"union widened", union(`,"minimum":1`), union(""), ""},
@@ -163,11 +175,25 @@ func TestBrokenCalls(t *testing.T) {
 	}
 }
 
-func TestFormatExamplesAreAssertedAndValid(t *testing.T) {
-	for format, example := range formatExamples {
-		s := ask("format", value.Str(format), true).in
-		if !accepts(t, s, value.Str(example)) || accepts(t, s, value.Str(noFormat)) {
-			t.Errorf("format %s: the validator must take %q and refuse nonsense", format, example)
+// What is proved of a format rests on its grammars bounding what the validator takes.
+func TestGrammarsBoundTheirFormats(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	letters := []rune("019afzTZPDW+-.:/@%#?{}[] ~_é\n")
+	for name, format := range schema.Formats() {
+		s := ask("format", value.Str(name), true).in
+		if !accepts(t, s, value.Str(format.Example)) || accepts(t, s, value.Str(noFormat)) {
+			t.Errorf("format %s: the validator must take %q and refuse nonsense", name, format.Example)
+		}
+		for range 3000 {
+			changed := []rune(format.Example)
+			for range 1 + random.IntN(2) {
+				at := random.IntN(len(changed))
+				changed = slices.Replace(changed, at, at+random.IntN(2), letters[random.IntN(len(letters))])
+			}
+			text := string(changed[:len(changed)-random.IntN(2)])
+			if is := accepts(t, s, value.Str(text)); is && !schema.Whole(format.All).MatchString(text) || !is && schema.Whole(format.Some).MatchString(text) {
+				t.Fatalf("format %s: the validator says %t of %q", name, is, text)
+			}
 		}
 	}
 }

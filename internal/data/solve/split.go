@@ -17,7 +17,7 @@ type splitter struct {
 	held, asked  meanings
 	// results is set where the giver is the new output schema, and the taker the old one.
 	results bool
-	guards  map[*value.Value]guard
+	known   *known
 	visits  map[visit]int
 	rules   []rule
 }
@@ -25,9 +25,9 @@ type splitter struct {
 func newSplitter(giver, taker *schema.Schema, results bool) *splitter {
 	return &splitter{
 		giver: giver, taker: taker, results: results,
-		held:   meanings{giver, results, map[*value.Value]*value.Value{}},
-		asked:  meanings{taker, results, map[*value.Value]*value.Value{}},
-		guards: map[*value.Value]guard{}, visits: map[visit]int{},
+		held:  meanings{giver, results, map[*value.Value]*value.Value{}},
+		asked: meanings{taker, results, map[*value.Value]*value.Value{}},
+		known: newKnown(), visits: map[visit]int{},
 	}
 }
 
@@ -251,12 +251,18 @@ func (s *splitter) splitOtherKeys(node *value.Value, at place) {
 
 // leavesNoMoreKeys reports whether each key that node leaves to unevaluatedProperties was left to the same by the giver.
 func (s *splitter) leavesNoMoreKeys(node *value.Value, f facets) bool {
-	const name = "unevaluatedProperties"
+	const name = unevaluated
 	listed := schema.PropertiesOf(conjuncts(s.taker, node))
 	return slices.ContainsFunc(f.sure, func(given *value.Value) bool {
 		rest := asserted(s.giver, given, name)
 		if rest == nil || !s.isAmong(node.Get(name), []*value.Value{rest}) {
 			return false
+		}
+		// What is the same on both sides takes the same keys.
+		for _, keys := range [][]string{{"anyOf"}, {"oneOf"}, {"if", "then", "else"}, {"dependentSchemas"}, {"patternProperties"}} {
+			if s.isAmong(node.Pick(keys...), []*value.Value{given.Pick(keys...)}) {
+				given = given.Without(keys...)
+			}
 		}
 		return !slices.ContainsFunc(s.giver.Facets(given.Without(name)), func(facet *value.Value) bool {
 			takesUnlisted := facet.Pick("patternProperties", "additionalProperties", "$dynamicRef", name).Len() > 0

@@ -1,69 +1,11 @@
 package solve
 
 import (
-	"math"
 	"math/big"
-	"regexp"
 	"slices"
-	"strings"
 
-	"toolpact/internal/data/pattern"
 	"toolpact/internal/data/value"
 )
-
-// formatExamples has every format that the validator asserts.
-var formatExamples = map[string]string{
-	"date": "2027-01-15", "time": "09:30:00Z", "date-time": "2027-01-15T09:30:00Z", "duration": "P1D",
-	"period": "2027-01-15T09:30:00Z/P1D", "email": "ada@example.com", "hostname": "example.com",
-	"ipv4": "192.0.2.1", "ipv6": "2001:db8::1", "uuid": "123e4567-e89b-42d3-a456-426614174000",
-	"uri": "https://example.com/", "iri": "https://example.com/", "uri-reference": "/example", "iri-reference": "/example",
-	"uri-template": "/example/{id}", "json-pointer": "/example", "relative-json-pointer": "0/example",
-	"regex": "example", "semver": "1.0.0",
-}
-
-// noFormat is a string that has none of the formats.
-const noFormat = `[\ {%`
-
-// longestBuilt bounds the strings and lists worth showing as an example.
-const longestBuilt = 1 << 20
-
-func (sh shape) buildString() (*value.Value, Answer) {
-	if sh.length.least > sh.length.most || slices.ContainsFunc(sh.avoid, func(p *pattern.Pattern) bool { return slices.Contains(sh.match, p) }) {
-		return nil, None
-	} else if sh.length.least > longestBuilt {
-		return nil, Undecided
-	}
-	var plain []*value.Value
-	for _, format := range sh.formats {
-		plain = append(plain, value.Str(formatExamples[format]))
-	}
-	for _, word := range []string{"example", "other", "Example 1"} {
-		size := max(min(len(word), sh.length.most), sh.length.least)
-		plain = append(plain, value.Str(strings.Repeat(word, size/len(word)+1)[:size]))
-	}
-	if v, answer := sh.confirm(false, plain...); answer == Found {
-		return v, Found
-	}
-	query := pattern.Query{Match: sh.match, Avoid: sh.avoid, MinLength: sh.length.least, MaxLength: sh.length.most}
-	if query.MaxLength == math.MaxInt {
-		query.MaxLength = -1
-	}
-	for _, v := range sh.excluded {
-		if v.Kind() == value.String {
-			query.Avoid = pushPattern(query.Avoid, "^"+regexp.QuoteMeta(v.Str())+"$")
-		}
-	}
-	shortest, answer := pattern.Find(query)
-	if answer != Found {
-		return nil, answer
-	}
-	// A few characters read better than none.
-	query.MinLength = max(query.MinLength, 3)
-	if longer, answer := pattern.Find(query); answer == Found {
-		return sh.confirm(false, value.Str(longer), value.Str(shortest), value.Str(noFormat))
-	}
-	return sh.confirm(false, value.Str(shortest), value.Str(noFormat))
-}
 
 var one = big.NewRat(1, 1)
 
