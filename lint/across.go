@@ -70,6 +70,12 @@ func overlap(a, b []string) float64 {
 	return float64(shared) / float64(max(len(a), len(b), 1))
 }
 
+// areOneAndMany reports whether two tools differ as get_user and get_users do, in their descriptions too.
+func areOneAndMany(a, b *Tool) bool {
+	return !slices.Equal(a.NameWords, b.NameWords) && a.Description != b.Description &&
+		slices.EqualFunc(a.NameWords, b.NameWords, func(x, y string) bool { return stem(x) == stem(y) })
+}
+
 var toolsConfusable = &Rule{
 	ID: "tools-confusable", Severity: Warning, Source: chromePractice,
 	Summary: "Two tools of one page have nearly the same description, or names that mean the same and descriptions that do not tell them apart.",
@@ -86,7 +92,7 @@ var toolsConfusable = &Rule{
 			for _, hash := range hashes[i] {
 				if first, seen := byText[hash]; !seen {
 					byText[hash] = int32(i)
-				} else if twin == nil && len(t.Words) > 0 && rival(all[first]) {
+				} else if twin == nil && len(t.Words) > 0 && rival(all[first]) && !areOneAndMany(t, all[first]) {
 					twin = all[first]
 				}
 			}
@@ -95,7 +101,6 @@ var toolsConfusable = &Rule{
 			if namesake == nil && meaning != "" {
 				byName[meaning] = t
 			}
-			// get_user and get_users differ as their descriptions do.
 			if twin != nil {
 				p.ReportOn(t, t.at("description"), "the description is nearly that of %s; say what tells the two apart", twin.Name)
 			} else if rival(namesake) && t.NameWords[len(t.NameWords)-1] == namesake.NameWords[len(namesake.NameWords)-1] &&

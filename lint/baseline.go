@@ -38,7 +38,7 @@ func ReadBaseline(f *source.File) (Baseline, error) {
 // Baseline returns the report's findings, to let them stand.
 func (r *Report) Baseline() (known Baseline) {
 	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Loud() {
+		if f := &r.Findings[i]; f.Loud() || f.isFolded {
 			known = append(known, f.known())
 		}
 	}

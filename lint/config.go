@@ -85,6 +85,8 @@ func (c Config) level(rule *Rule) Severity {
 	return rule.Severity
 }
 
+func (c Config) isLevelSet(rule *Rule) bool { return c.Strict || c.Rules[rule.ID].Level != "" }
+
 func (c Config) limit(rule *Rule) int { return cmp.Or(c.Rules[rule.ID].Max, rule.Max) }
 
 func (c Config) activeRules() (set ruleSet) {

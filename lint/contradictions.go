@@ -55,7 +55,7 @@ func mayContradict(n *schema.Node) bool {
 }
 
 var schemaContradiction = &Rule{
-	ID: "schema-contradiction", Severity: Error, Source: jsonSchemaSpec,
+	ID: "schema-contradiction", Severity: Error, Source: jsonSchemaSpec, OnOutput: true,
 	Summary: "No value can pass a schema.",
 	Reason:  "Every call that uses the parameter is refused.",
 	Bad:     withParam("limit: {type: integer, minimum: 99, maximum: 50}"), Good: withParam("limit: {type: integer, minimum: 1, maximum: 50}"),
@@ -99,7 +99,7 @@ func refusal(s *schema.Schema, node, v *value.Value) string {
 }
 
 var enumUnreachable = &Rule{
-	ID: "enum-unreachable", Severity: Error, Source: jsonSchemaSpec,
+	ID: "enum-unreachable", Severity: Error, Source: jsonSchemaSpec, OnOutput: true,
 	Summary: "An enum lists a value that the rest of its schema refuses.",
 	Reason:  "The agent is offered a value that can never pass.",
 	Bad:     withParam("floor: {type: integer, enum: ['1', '2']}"), Good: withParam("floor: {type: integer, enum: [1, 2]}"),
@@ -148,7 +148,7 @@ var defaultInvalid = &Rule{
 }
 
 var requiredUndeclared = &Rule{
-	ID: "required-undeclared", Severity: Error, Source: jsonSchemaSpec,
+	ID: "required-undeclared", Severity: Error, Source: jsonSchemaSpec, OnOutput: true,
 	Summary: "`required` names a parameter that the schema does not declare.",
 	Reason:  "The agent must pass something that it is told nothing about. If the object is closed, no call can pass.",
 	Bad:     withParam("limit: {type: integer}\n  required: [limt]"), Good: withParam("limit: {type: integer}\n  required: [limit]"),

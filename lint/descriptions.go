@@ -70,7 +70,7 @@ var emptyWords = setOf("do doe handle manage process perform run execute thing s
 	"task helper utility general generic purpose useful misc functionality work need needed as request user state")
 
 var descriptionVague = &Rule{
-	ID: "description-vague", Severity: Warning, Source: chromePractice,
+	ID: "description-vague", Severity: Warning, Source: chromePractice, Habit: "description-vague",
 	Summary: "An English description has three words or fewer, or says no more than the name.",
 	Reason:  "The agent must guess when to call the tool and what will come back.",
 	OnForms: "add to tooldescription when to use the form and what it returns",
@@ -84,15 +84,16 @@ var descriptionVague = &Rule{
 				!slices.ContainsFunc(t.NameWords, func(inName string) bool { return stem(inName) == stem(word) })
 		})
 		// A known verb or filler word is the evidence that the text is English.
-		english := t.leadVerb() != "" || emptyWords.has(t.Words[0]) || !informative && t.verb() != ""
-		if english && (!informative || len(t.Words) <= 3) {
+		english := t.leadVerb() != "" || emptyWords.has(t.Words[0])
+		isAnEcho := len(t.Words) <= 2 && slices.Contains(t.NameWords, t.Words[0])
+		if !informative || english && len(t.Words) <= 3 || isAnEcho {
 			p.Report(t.at("description"), "the description %q says little more than the name; add when to use the tool and what it returns", t.Description)
 		}
 	},
 }
 
 var descriptionTooLong = &Rule{
-	ID: "description-too-long", Severity: Warning, Max: 500, Source: chromeSecurity, Targets: inBrowsers,
+	ID: "description-too-long", Severity: Warning, Max: 500, Source: chromeSecurity, Targets: inBrowsers, Habit: overBudget,
 	Summary: "A tool's description is over Chrome's budget.",
 	Reason:  "It is sent with every request, and agents may cut it short.",
 	OnForms: "shorten tooldescription",
@@ -105,7 +106,7 @@ var descriptionTooLong = &Rule{
 }
 
 // reportParams makes one finding, at the first, of all of a tool's nodes that have some fault.
-func reportParams(p *Pass, t *Tool, faulty func(*schema.Node) bool, format string, args ...any) {
+func reportParams(p *Pass, t *Tool, faulty func(*schema.Node) bool, format string, args ...any) *Finding {
 	var first *schema.Node
 	var names []string
 	for _, n := range t.Nodes {
@@ -116,13 +117,14 @@ func reportParams(p *Pass, t *Tool, faulty func(*schema.Node) bool, format strin
 			}
 		}
 	}
-	if first != nil {
-		p.Report(namePos(first), format, append([]any{text.List(slices.Compact(names))}, args...)...)
+	if first == nil {
+		return nil
 	}
+	return p.Report(namePos(first), format, append([]any{text.List(slices.Compact(names))}, args...)...)
 }
 
 var paramDescriptionTooLong = &Rule{
-	ID: "param-description-too-long", Severity: Warning, Max: 150, Source: chromeSecurity, Targets: inBrowsers,
+	ID: "param-description-too-long", Severity: Warning, Max: 150, Source: chromeSecurity, Targets: inBrowsers, Habit: overBudget,
 	Summary: "A parameter's description is over Chrome's budget. One finding lists all of a tool's.",
 	Reason:  "It is sent with every request, and agents may cut it short.",
 	OnForms: "shorten toolparamdescription, or add one in place of a long label",
@@ -131,31 +133,5 @@ var paramDescriptionTooLong = &Rule{
 	Tool: func(p *Pass, t *Tool) {
 		reportParams(p, t, func(n *schema.Node) bool { return utf8.RuneCountInString(n.Get("description").Str()) > p.Max },
 			"the description of %s is over %d characters; shorten it", p.Max)
-	},
-}
-
-// refines reports whether n only narrows a parameter that is declared elsewhere, as under "if" or "not".
-func refines(n *schema.Node) bool {
-	for holder := n.Parent; holder != nil && holder.Parent != nil; holder = holder.Parent {
-		if holder.InPlace() && (!strings.HasSuffix(holder.Keyword, "Of") || holder.Parent.Get("properties").Get(n.Name) != nil) {
-			return true
-		}
-	}
-	return false
-}
-
-var paramUndescribed = &Rule{
-	ID: "param-undescribed", Severity: Warning, Source: chromePractice,
-	Summary: "Parameters have no description. One finding lists all of a tool's.",
-	Reason:  "The agent must guess their meaning, units and format from the name.",
-	OnForms: "add toolparamdescription, or a label",
-	Bad:     withParam("since: {type: string}"), Good: withParam("since: {type: string, description: The earliest order date to include.}"),
-	Tool: func(p *Pass, t *Tool) {
-		described := func(node *value.Value) bool {
-			return strings.TrimSpace(node.Get("description").Str()) != "" || node.Get("const") != nil || node.Get("enum").Len() == 1
-		}
-		reportParams(p, t, func(n *schema.Node) bool {
-			return !described(n.Value) && !refines(n) && !slices.ContainsFunc(t.Schema.Facets(n.Value, n.Get("items")), described)
-		}, "no description for %s; say what to pass")
 	},
 }

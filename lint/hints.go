@@ -114,10 +114,10 @@ var hintUnknown = &Rule{
 }
 
 var hintDropped = &Rule{
-	ID: "hint-dropped", Severity: Warning, Source: chromium + "; MCP specification", Targets: withAnnotations,
+	ID: "hint-dropped", Severity: Warning, Source: chromium + "; MCP specification", Targets: withAnnotations, Habit: "hint-dropped",
 	Summary: "A hint is set that none of the chosen targets knows, such as MCP's `destructiveHint` in a browser.",
 	Reason:  "It vanishes on registration. One finding lists all of a tool's; a hint that is false loses nothing, and is let be.",
-	Bad:     "name: delete_order\nannotations: {destructiveHint: true}", Good: "name: delete_order\nannotations: {consequentialHint: true}",
+	Bad:     "name: delete_order\nannotations: {destructiveHint: true, consequentialHint: true}", Good: "name: delete_order\nannotations: {consequentialHint: true}",
 	Tool: func(p *Pass, t *Tool) {
 		var dropped []string
 		for _, m := range t.Annotations().Members() {

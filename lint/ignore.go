@@ -63,7 +63,7 @@ func (c Config) appendIfUnused(findings []Finding, ig *Ignore) []Finding {
 	}
 	ig.used = true // report it once, however many suites share it
 	return append(findings, Finding{Rule: ignoreUnused.ID, Severity: level, Message: message, Tool: ig.tool,
-		Location: ig.file.Locate(ig.pos), Source: ig.file, Pos: ig.pos})
+		Location: ig.file.Locate(ig.pos), Source: ig.file, Pos: ig.pos, rule: ignoreUnused})
 }
 
 const directive = "toolpact-ignore"

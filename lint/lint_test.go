@@ -62,6 +62,10 @@ func prose(s string) string {
 	return param("p", "{type: string, description: "+value.Str(s).String()+"}")
 }
 
+func number(s string) string {
+	return param("p", "{type: integer, description: "+value.Str(s).String()+"}")
+}
+
 var nearMisses = map[string]struct{ loud, quiet []string }{
 	"description-vague": {
 		[]string{described("Does stuff with things."), described("Search for the products."), named("sync", "Handles various data.")},
@@ -70,7 +74,8 @@ var nearMisses = map[string]struct{ loud, quiet []string }{
 	"description-placeholder": {[]string{described("TBD"), described("Lorem ipsum dolor"), prose("TODO")}, []string{described("Add a todo"), prose("Tool id")}},
 	"enum-in-prose": {
 		[]string{prose("Sort order: 'asc' or 'desc'"), prose("Must be either metric or imperial."), prose("Valid values: low, normal, high"), prose("Cabin (economy, business or first)")},
-		[]string{prose("A colour, such as 'red' or 'blue'"), prose("Name or id of the shop."), prose("Comes from 'list_items' or 'add_item' and is opaque.")},
+		[]string{prose("Sorts by kind, which is the jar's filling (either jam or pickle)"), "{name: a, inputSchema: {properties: {url: {}, file: {type: string, description: Give one of url or file}}}}",
+			prose("A colour, such as 'red' or 'blue'"), prose("Name or id of the shop."), prose("Comes from 'list_items' or 'add_item' and is opaque.")},
 	},
 	"unknown-tool-mention": {
 		[]string{described("Finds items. Use get_basket afterwards."), named("findItems", "Finds items; then call addToBasket.")},
@@ -102,7 +107,7 @@ var nearMisses = map[string]struct{ loud, quiet []string }{
 	"required-undeclared": {[]string{param("p", "{patternProperties: {'^x-': {}}, required: [a]}")}, []string{param("p", "{patternProperties: {'^x-': {}}, required: [x-a]}"),
 		param("p", "{properties: {a: {}}, anyOf: [{required: [a]}]}"), param("p", "{additionalProperties: {type: string}, required: [a]}")}},
 	"ref-broken": {
-		[]string{param("p", "{$ref: 'https://example.com/a.json'}"), param("p", "{allOf: [{$ref: '#/properties/p'}]}")},
+		[]string{param("p", "{$ref: 'https://example.com/a.json'}"), param("p", "{allOf: [{$ref: '#/properties/p'}]}"), "{name: a, outputSchema: {$ref: '#/$defs/a'}}"},
 		[]string{param("p", "{type: array, items: {$ref: '#/properties/p'}}")},
 	},
 	"member-misspelt": {
@@ -110,21 +115,39 @@ var nearMisses = map[string]struct{ loud, quiet []string }{
 		[]string{"- {name: a, description: b, input_schema: {}}", "- {name: a, inputSchema: {}, category: c, _meta: {}}"},
 	},
 	"consequential-missing": {
-		[]string{named("place_order", "Orders the cart."), named("remove_photo", "Permanently removes a photo.")},
+		[]string{named("place_order", "Orders the cart."), named("remove_photo", "Permanently removes a photo."), named("delete_note", "Deletes it."), named("send_email", "Sends it.")},
 		[]string{named("get_booking", "Returns a booking."), named("remove_from_cart", "Removes a line."), named("start_checkout", "Opens the checkout page.")},
 	},
 	"read-only-suspect": {
-		[]string{"{name: book_room, annotations: {readOnlyHint: true}}", "{name: update_status, annotations: {readOnlyHint: true}}"},
-		[]string{"{name: book_details, annotations: {readOnlyHint: true}}", "{name: pay_stubs, description: Pay stubs of a year., annotations: {readOnlyHint: true}}"},
+		[]string{"{name: book_room, annotations: {readOnlyHint: true}}", "{name: update_status, annotations: {readOnlyHint: true}}",
+			"{name: notes, inputSchema: {properties: {mode: {enum: [list, delete]}}}, annotations: {readOnlyHint: true}}"},
+		[]string{"{name: book_details, annotations: {readOnlyHint: true}}", "{name: pay_stubs, description: Pay stubs of a year., annotations: {readOnlyHint: true}}",
+			"{name: list_events, inputSchema: {properties: {action: {enum: [create, delete]}}}, annotations: {readOnlyHint: true}}"},
 	},
-	"schema-unknown-keyword": {[]string{"{name: a, inputSchema: {id: {type: string}}}"}, []string{"{name: a, inputSchema: {id: old-draft, type: object}}"}},
+	"properties-missing": {
+		[]string{"{name: a, inputSchema: {id: {type: string}}}", "{name: a, inputSchema: {properties: {type: object}}}", "{name: a, inputSchema: {type: object, q: {type: string}}}"},
+		[]string{"{name: a, inputSchema: {id: old-draft, type: object}}", "{name: a, inputSchema: {properties: {type: {type: string}}}}", "{name: a, inputSchema: {propertes: {}}}"},
+	},
+	"limit-in-prose": {
+		[]string{number("Results (1-20, default 10)"), number("From 1 to 20."), number("0 = open, 1 = done"), prose("The day (YYYY-MM-DD)"), prose("Query, max 400 chars")},
+		[]string{number("Maximum number of results. Default is 25."), number("Milliseconds, max 5 minutes"), number("Years, e.g. (2020-2025)"), prose("YYYY-MM-DD or today")},
+	},
+	"unknown-param-mention": {
+		[]string{described("Finds items. Set the `page_size` parameter for more.")},
+		[]string{described("Finds items with the given parameters. Use the search parameter.")},
+	},
+	"boolean-as-string": {[]string{prose(`"true" or "false"`)}, []string{prose("A filter, e.g. paid=true or false"), param("p", "{type: string, enum: ['true', 'false', auto]}")}},
+	"untrusted-missing": {
+		[]string{named("scrape_website", "Returns a page's text."), "{name: fetch, inputSchema: {properties: {url: {}}}}"},
+		[]string{named("get_post", "Returns a blog post."), named("open_url", "Opens a page.")},
+	},
 	"description-contradicts": {
 		[]string{param("p", "{maximum: 50, description: Between 1 and 100.}"), param("p", "{properties: {q: {type: string, description: Optional. A note.}}, required: [q]}")},
 		[]string{param("p", "{default: 60000, description: Defaults to 60 seconds.}"), param("p", "{default: 0.5, description: 'Default: 0.50.'}"), prose("Optional. A note.")},
 	},
 	"tools-confusable": {
 		[]string{named("get_fare", "Returns the price of a ticket.") + "\n" + named("quote_trip", "Returns the price of the ticket")},
-		[]string{named("to_f", "Converts celsius to fahrenheit.") + "\n" + named("to_c", "Converts fahrenheit to celsius."),
+		[]string{named("get_bike", "Gets a hired bike.") + "\n" + named("get_bikes", "Gets hired bikes."), named("to_f", "Converts celsius to fahrenheit.") + "\n" + named("to_c", "Converts fahrenheit to celsius."),
 			"- {name: a, description: Finds items., routes: [/a]}\n- {name: b, description: Finds items., routes: [/b]}"},
 	},
 }

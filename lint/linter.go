@@ -8,7 +8,6 @@ import (
 
 	"toolpact/internal/data/parallel"
 	"toolpact/internal/data/schema"
-	"toolpact/internal/data/source"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
@@ -23,6 +22,7 @@ type Report struct {
 	Ignored   int       `json:"ignored"`
 	Baselined int       `json:"baselined"`
 	Findings  []Finding `json:"findings"`
+	Notes     []Note    `json:"notes"`
 }
 
 // Counts is the number of findings of each severity.
@@ -45,16 +45,20 @@ func Run(subjects ...Subject) *Report {
 	report := &Report{Passed: true}
 	baselines := map[string]map[Known]int{} // contracts that share a baseline use it up together
 	for _, subject := range subjects {
-		if len(subject.Config.Targets) == 0 && source.IsServer(subject.File.Path) {
-			subject.Config.Targets = []Target{MCP}
+		run := &contractRun{Subject: subject, purpose: purposeOf(subject.Contract), isTargetChosen: len(subject.Config.Targets) > 0}
+		if !run.isTargetChosen {
+			run.Config.Targets = run.purpose.targets
 		}
-		config := subject.Config
+		config := run.Config
 		if baselines[config.BaselinePath] == nil {
 			baselines[config.BaselinePath] = config.Baseline.remaining()
 		}
-		run := &contractRun{Subject: subject, rules: config.activeRules()}
+		run.rules = config.activeRules()
+		findings := run.suppress(run.check(), baselines[config.BaselinePath], report)
+		run.fold(findings)
+		run.addNotes(report, findings)
 		report.Tools += len(subject.Tools)
-		report.Add(config, run.suppress(run.check(), baselines[config.BaselinePath], report))
+		report.Add(config, findings)
 	}
 	return report
 }
@@ -87,8 +91,10 @@ type ruleSet struct{ contract, tool, schema, text []*activeRule }
 // contractRun is the linting of one contract.
 type contractRun struct {
 	Subject
-	rules ruleSet
-	tools []*Tool
+	purpose        purpose
+	isTargetChosen bool
+	rules          ruleSet
+	tools          []*Tool
 	// verdicts caches the costly schema checks by the subschema's text, which large contracts repeat.
 	verdicts   sync.Map
 	vocabulary func() map[string]bool
@@ -140,22 +146,35 @@ func (p *Pass) use(rule *activeRule) *activeRule {
 }
 
 func (p *Pass) checkTool(t *Tool) {
-	p.tool, t.NameWords, t.Words = t, text.Words(t.Name), text.Words(t.Description)
-	if t.Schema.Root.Kind() == value.Object && t.Schema.Root.Pos() != 0 {
+	t.NameWords, t.Words = text.Words(t.Name), text.Words(t.Description)
+	t.isShapeless = isShapeless(t.Schema.Root)
+	p.checkSchema(t)
+	p.checkTexts(t.Node)
+	if t.Output != nil {
+		output := *t.Tool
+		output.Schema = t.Output
+		p.checkSchema(&Tool{Tool: &output, isOutput: true})
+	}
+}
+
+func (p *Pass) checkSchema(t *Tool) {
+	isWritten := t.isOutput || t.SchemaKey != "" && t.Node.Get(t.SchemaKey).IsSet()
+	if p.tool = t; t.Schema.Root.Kind() == value.Object && isWritten && !t.isShapeless {
 		t.Schema.Walk(func(n *schema.Node) { t.Nodes = append(t.Nodes, n) })
 	}
 	for _, rule := range p.run.rules.tool {
-		p.use(rule).Tool(p, t)
+		if rule.OnOutput || !t.isOutput {
+			p.use(rule).Tool(p, t)
+		}
 	}
 	for _, rule := range p.run.rules.schema {
 		p.use(rule)
 		for _, n := range t.Nodes {
-			if !t.isEmptySelect(n) {
+			if !t.isEmptySelect(n) && (rule.OnOutput || !t.isOutput) {
 				rule.Schema(p, t, n)
 			}
 		}
 	}
-	p.checkTexts(t.Node)
 	t.Nodes = nil // the rules across tools have no use for them
 }
 

@@ -3,6 +3,8 @@ package lint
 import (
 	"slices"
 
+	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
 )
 
@@ -29,9 +31,26 @@ func (t *Tool) writes() string {
 	return ""
 }
 
+var modeNames = setOf("action mode operation op command method")
+
+// writingMode returns a value by which a parameter has the tool write, or nil.
+func (t *Tool) writingMode() *value.Value {
+	for _, param := range t.Schema.Root.Get("properties").Members() {
+		choices := param.Value.Get("enum").Items()
+		starting := func(verbs wordSet) int {
+			return slices.IndexFunc(choices, func(choice *value.Value) bool { return verbs[append(text.Words(choice.Str()), "")[0]] })
+		}
+		// With no way to read among them, they are a filter on what others did.
+		if modeNames[param.Key] && starting(writeVerbs) >= 0 && starting(readVerbs) >= 0 {
+			return choices[starting(writeVerbs)]
+		}
+	}
+	return nil
+}
+
 var readOnlySuspect = &Rule{
 	ID: "read-only-suspect", Severity: Warning, Source: webmcpSpec, Targets: withAnnotations,
-	Summary: "A tool whose name or description says that it writes is marked read-only.",
+	Summary: "A tool whose name, description or choice of modes says that it writes is marked read-only.",
 	Reason:  "Agents call read-only tools without asking the person.",
 	Bad:     "name: delete_order\nannotations: {readOnlyHint: true}", Good: "name: delete_order\nannotations: {readOnlyHint: false}",
 	Tool: guessing(func(p *Pass, t *Tool) {
@@ -41,6 +60,8 @@ var readOnlySuspect = &Rule{
 		switch verb := t.writes(); {
 		case verb != "" && (viewWords.first(t.NameWords) == "" || destroyVerbs[verb]) && !hasPhrase(t.NameWords, "transfer", "to", "human"):
 			p.Report(t.hintPos(contract.ReadOnlyHint), "readOnlyHint is true, but %q says that the tool changes something; set it to false", verb)
+		case t.writingMode() != nil:
+			p.Report(t.hintPos(contract.ReadOnlyHint), "readOnlyHint is true, but the tool offers to %s; set it to false, or split the tool", t.writingMode())
 		case t.Hint("destructiveHint") || t.Hint(contract.ConsequentialHint):
 			p.Report(t.hintPos(contract.ReadOnlyHint), "readOnlyHint is true beside a hint that the tool does lasting things; keep the one that is true")
 		}
@@ -72,98 +93,6 @@ var lookupMarkedDestructive = &Rule{
 				p.Report(t.hintPos(hint), "%s is true on a tool that reads like a lookup; mend the hint, or say what the tool changes", hint)
 				return
 			}
-		}
-	}),
-}
-
-var (
-	userText    = setOf("review comment message email tweet post testimonial feedback inbox reply discussion thread chat dm")
-	notTheText  = setOf("count id status setting preference template category address folder label type stat rating score url error log code office")
-	otherPeople = setOf("user customer visitor other member people guest buyer reader public third")
-)
-
-// returnsUserText returns the words that show that the result holds what other people wrote, or "".
-func (t *Tool) returnsUserText() string {
-	if !readVerbs[t.verb()] && !t.Hint(contract.ReadOnlyHint) || t.verb() == "count" || t.verb() == "validate" || t.verb() == "check" {
-		return ""
-	}
-	if noun := userText.first(t.NameWords); noun != "" && notTheText.first(t.NameWords) == "" && (userText.first(t.Words) != "" || t.leadVerb() == "") {
-		return noun
-	}
-	for i := 1; i < len(t.Words); i++ {
-		before, word := t.Words[i-1], t.Words[i]
-		switch {
-		case word == "by" && slices.Contains([]string{"written", "posted", "submitted", "left"}, before) && otherPeople.first(t.Words[i:min(i+4, len(t.Words))]) != "",
-			before == "user" && (word == "generated" || word == "submitted" || word == "written"),
-			(before == "customer" || before == "user") && (word == "reviews" || word == "comments"):
-			return before + " " + word
-		}
-	}
-	return ""
-}
-
-var untrustedMissing = &Rule{
-	ID: "untrusted-missing", Severity: Warning, Source: chromeSecurity, Targets: inBrowsers,
-	Summary: "A tool that seems to return what other people wrote lacks `untrustedContentHint`.",
-	Reason:  "A review or a message can hold instructions. The hint tells the agent to treat it as data.",
-	OnForms: noAdvice,
-	Bad:     "name: list_reviews", Good: "name: list_reviews\nannotations: {untrustedContentHint: true}",
-	Tool: guessing(func(p *Pass, t *Tool) {
-		if t.Hint(contract.UntrustedHint) {
-			return
-		}
-		if evidence := t.returnsUserText(); evidence != "" {
-			p.Report(t.hintPos(contract.UntrustedHint), "the result seems to hold text that other people wrote (%q); set untrustedContentHint to true", evidence)
-		}
-	}),
-}
-
-var (
-	payVerbs     = setOf("pay buy purchase book reserve refund donate withdraw charge")
-	destroyVerbs = setOf("delete destroy erase purge wipe")
-	commitVerbs  = setOf("place submit confirm complete make create send transfer process finalize issue schedule")
-	commitments  = setOf("order payment booking reservation purchase checkout money fund appointment refund transfer")
-	valuables    = setOf("account repository database project workspace organization user table bucket profile")
-	notCommitted = setOf("draft form preview quote link page start open begin show method intent note comment filter cart status")
-)
-
-// commits returns the words that show that the tool pays, books or destroys, or "".
-func (t *Tool) commits() string {
-	if len(t.NameWords) == 0 || startsWithNoun(t.NameWords) || readVerbs[t.verb()] || readVerbs[t.leadVerb()] {
-		return ""
-	}
-	forever := slices.Contains(t.Words, "permanently") || slices.Contains(t.Words, "irreversible") || slices.Contains(t.Words, "irreversibly") ||
-		hasPhrase(t.Words, "cannot", "be", "undone")
-	switch first := t.NameWords[0]; {
-	case forever && t.writes() != "" && !hasPhrase(t.Words, "not", "permanently"):
-		return t.writes() + ", for good"
-	case notCommitted.first(t.NameWords) != "" || t.leadVerb() == "open" || t.leadVerb() == "navigate" || t.leadVerb() == "start":
-		return ""
-	case payVerbs[first] || first == "checkout" && len(t.NameWords) == 1:
-		return first
-	case commitVerbs[first] && commitments.first(t.NameWords[1:]) != "":
-		return first + " " + commitments.first(t.NameWords[1:])
-	case destroyVerbs[t.verb()] && valuables.has(t.NameWords[len(t.NameWords)-1]):
-		return t.verb() + " " + t.NameWords[len(t.NameWords)-1]
-	}
-	return ""
-}
-
-var consequentialMissing = &Rule{
-	ID: "consequential-missing", Severity: Warning, Source: chromeSecurity, Targets: inBrowsers,
-	Summary: "A tool that seems to pay, book or delete for good lacks `consequentialHint`.",
-	Reason:  "The hint is what makes an agent stop and ask the person first.",
-	OnForms: "remove toolautosubmit, so that the person submits the form",
-	Bad:     "name: pay_invoice", Good: "name: pay_invoice\nannotations: {consequentialHint: true}",
-	Tool: guessing(func(p *Pass, t *Tool) {
-		if t.waitsForPerson() {
-			return
-		}
-		if t.Hint(contract.ConsequentialHint) {
-			return
-		}
-		if evidence := t.commits(); evidence != "" {
-			p.Report(t.hintPos(contract.ConsequentialHint), "the tool seems to do what a person should confirm (%s); set consequentialHint to true", evidence)
 		}
 	}),
 }

@@ -19,6 +19,9 @@ const (
 	chromium       = "measured in Chromium 156"
 )
 
+// overBudget is the habit of the rules for Chrome's budgets.
+const overBudget = "over-budget"
+
 // spelt reports whether name has 1 to limit ASCII letters, digits and characters of extra.
 func spelt(name string, limit int, extra string) bool {
 	return name != "" && len(name) <= limit && !strings.ContainsFunc(name, func(r rune) bool {
@@ -54,7 +57,7 @@ var nameDuplicate = &Rule{
 	Contract: func(p *Pass) {
 		taken := make(map[string][]*contract.Tool, len(p.All()))
 		for _, t := range p.All() {
-			if i := slices.IndexFunc(taken[t.Name], t.SharesPageWith); i >= 0 && t.Name != "" {
+			if i := slices.IndexFunc(taken[t.Name], t.isSeenWith); i >= 0 && t.Name != "" {
 				line := p.File.Locate(taken[t.Name][i].Node.Pos()).Line
 				p.ReportOn(t, t.at("name"), "the name is already used on line %d; rename or remove one of the two", line)
 			} else {
@@ -64,8 +67,12 @@ var nameDuplicate = &Rule{
 	},
 }
 
+func (t *Tool) isSeenWith(other *contract.Tool) bool {
+	return t.Namespace == other.Namespace && t.SharesPageWith(other)
+}
+
 var nameTooLong = &Rule{
-	ID: "name-too-long", Severity: Warning, Max: 30, Source: chromeSecurity, Targets: inBrowsers,
+	ID: "name-too-long", Severity: Warning, Max: 30, Source: chromeSecurity, Targets: inBrowsers, Habit: overBudget,
 	Summary: "The name of a tool or parameter is over Chrome's budget.",
 	Reason:  "Names are sent with every request, and agents may cut long ones short.",
 	OnForms: "shorten toolname, or the field's name attribute",
@@ -124,7 +131,7 @@ func styleOf(name string) string {
 }
 
 var nameStyle = &Rule{
-	ID: "name-style", Severity: Warning,
+	ID: "name-style", Severity: Warning, Habit: "name-style",
 	Summary: "A name is in another style than most of the contract's.",
 	Reason:  "An agent that has seen one style guesses the others' spelling. Any one style will do.",
 	OnForms: "keep toolname to that style",
@@ -141,7 +148,10 @@ var nameStyle = &Rule{
 		}
 		for i := 0; len(counts) > 1 && i < len(p.All()); i++ {
 			if t, style := p.All()[i], styleOf(p.All()[i].Name); style != "" && style != usual {
-				p.ReportOn(t, t.at("name"), "the name is in %s, among %d in %s; keep to one style", style, counts[usual], usual)
+				finding := p.ReportOn(t, t.at("name"), "the name is in %s, among %d in %s; keep to one style", style, counts[usual], usual)
+				if counts[usual] < 2*counts[style] { // neither is the usual one
+					p.soften(finding)
+				}
 			}
 		}
 	},

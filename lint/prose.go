@@ -45,10 +45,24 @@ var enumInProse = &Rule{
 			return
 		}
 		limited := slices.ContainsFunc(t.Schema.Facets(n.Value), func(facet *value.Value) bool { return facet.Pick("enum", "const", "pattern", "format").Len() > 0 })
-		if match := listedValues().FindStringSubmatch(s); match != nil && !limited {
-			p.Report(description.Pos(), "%s lists its values in prose (%s); put them in an enum", n.Param(), text.Clip(match[1]+match[2]+match[3], 60))
+		match := listedValues().FindStringSubmatch(s)
+		if match == nil || limited {
+			return
+		}
+		if listed := match[1] + match[2] + match[3]; !isAboutOthers(n, s[:strings.Index(s, match[0])], listed) {
+			p.Report(description.Pos(), "%s lists its values in prose (%s); put them in an enum", n.Param(), text.Clip(listed, 60))
 		}
 	},
+}
+
+// isAboutOthers reports whether a list names parameters, or belongs to a clause about something else.
+func isAboutOthers(n *schema.Node, before, listed string) bool {
+	names := strings.FieldsFunc(listed, func(r rune) bool { return strings.ContainsRune(" ,|.'\"`", r) })
+	isOfParams := n.IsProperty() && !slices.ContainsFunc(names, func(name string) bool {
+		return name != "or" && name != "and" && n.Parent.Get("properties").Get(name) == nil
+	})
+	sentence := before[strings.LastIndex(before, ". ")+1:]
+	return isOfParams || containsAny(sentence, ", which ", ", where ", " whose ", " that is ", " that are ")
 }
 
 var mention = lazily("(?i:\\b(call|calling|use|using|invoke|run|see|try|from|by|via|with|after|before)) (?:the )?[`'\"]?([a-z][a-z0-9]*(?:(?:[_-][a-z0-9]+)+|(?:[A-Z][a-z0-9]+)+))\\b")
@@ -87,7 +101,7 @@ func mayNameTool(s string) bool {
 
 func checkMentions(p *Pass, t *Tool, description *value.Value) {
 	// A file of one bare tool is a part of some larger set.
-	if !mayNameTool(description.Str()) || p.File.Root == t.Node {
+	if !mayNameTool(description.Str()) || p.File.Root == t.Node || nextCursor(p.Contract) != nil {
 		return
 	}
 	for _, match := range mention().FindAllStringSubmatch(description.Str(), -1) {

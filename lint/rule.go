@@ -7,6 +7,7 @@ package lint
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"toolpact/internal/data/schema"
 	"toolpact/internal/data/source"
@@ -45,6 +46,10 @@ type Rule struct {
 	Targets []Target
 	// Max is the default of a limit that users can set.
 	Max int
+	// Habit names what the rule's findings have in common. A file's many warnings of one habit are folded into one.
+	Habit string
+	// OnOutput rules look at the output schema too.
+	OnOutput bool
 	// OnForms replaces the advice of a finding about a form. It is noAdvice where the rule passes over forms.
 	OnForms string
 	// Bad is a contract, or one tool, on which the rule fires. Good is its mended twin.
@@ -62,14 +67,14 @@ var Rules = []*Rule{
 	nameIllegal, nameDuplicate, nameTooLong, nameGeneric, nameStyle, titleMissing,
 
 	descriptionMissing, descriptionPlaceholder, descriptionVague, descriptionTooLong,
-	paramDescriptionTooLong, paramUndescribed, enumInProse, descriptionContradicts, unknownToolMention,
+	paramDescriptionTooLong, paramUndescribed, enumInProse, limitInProse, descriptionContradicts, unknownToolMention, unknownParamMention,
 
-	schemaNotObject, schemaInvalid, schemaUnknownKeyword, schemaKeywordMisplaced, patternInvalid, patternForeign, refBroken,
+	schemaNotObject, propertiesMissing, keywordOutside, schemaInvalid, schemaUnknownKeyword, schemaKeywordMisplaced, patternInvalid, patternForeign, refBroken,
 	schemaContradiction, enumUnreachable, enumJoined, defaultInvalid, exampleInvalid, formatMisspelt,
-	requiredUndeclared, arrayWithoutItems, paramUntyped, schemaOpen,
+	requiredUndeclared, requiredWithDefault, booleanAsString, arrayWithoutItems, paramUntyped, schemaOpen,
 
 	memberMisspelt, registrationRefused, hintNotBoolean, hintUnknown, hintDropped,
-	readOnlySuspect, readOnlyMissing, lookupMarkedDestructive, untrustedMissing, consequentialMissing,
+	readOnlySuspect, readOnlyMissing, lookupMarkedDestructive, untrustedMissing, consequentialMissing, destructiveMissing,
 
 	effectUnknown, effectPersonOnly, effectInputUnsupplied, effectInputOptional, effectParamUnused, effectFreeValue,
 	effectNoVersionGuard, effectReadOnlyWrite, effectReadUnmarked, effectUntrustedUnmarked,
@@ -77,9 +82,9 @@ var Rules = []*Rule{
 
 	instructionOverride, instructionCovert, hiddenCharacters, secretParam, actorParam,
 
-	toolsConfusable, tooManyTools, resultTooLarge,
+	toolsConfusable, tooManyTools, listIncomplete, resultTooLarge,
 
-	targetName, targetRoot, targetStrict, targetQuirk, targetRef, targetBudget,
+	targetName, targetRoot, targetStrict, targetKeyword, targetQuirk, targetRef, targetBudget,
 
 	ignoreUnused,
 }
@@ -109,10 +114,14 @@ type Finding struct {
 	// Fails is whether the finding is grave enough to fail the gate.
 	Fails bool  `json:"fails"`
 	Fix   *Edit `json:"fix,omitzero"`
+	// Alike names the tools of the findings that were folded into this one. Those are listed too, as info.
+	Alike []string `json:"alike,omitzero"`
 
-	Source *source.File `json:"-"`
-	Pos    value.Pos    `json:"-"`
-	node   *value.Value // the tool
+	Source   *source.File `json:"-"`
+	Pos      value.Pos    `json:"-"`
+	node     *value.Value // the tool
+	rule     *Rule
+	isFolded bool
 }
 
 // Loud reports whether the finding is listed by default. Other info is folded to a count.
@@ -133,6 +142,10 @@ type Tool struct {
 	NameWords, Words []string
 	// Nodes is the input schema and every subschema.
 	Nodes []*schema.Node
+	// isShapeless is set where the parameters are not where they belong, which is all that is said of them.
+	isShapeless bool
+	// isOutput is set where Schema and Nodes are those of the output schema.
+	isOutput bool
 }
 
 func (t *Tool) at(key string) value.Pos {
@@ -168,12 +181,15 @@ func (p *Pass) Report(pos value.Pos, format string, args ...any) *Finding {
 
 // ReportOn is Report for a rule that sees the whole contract. The tool may be nil.
 func (p *Pass) ReportOn(t *Tool, pos value.Pos, format string, args ...any) *Finding {
-	f := Finding{Rule: p.rule.ID, Severity: p.rule.level, Message: format, Source: p.File, Pos: pos}
+	f := Finding{Rule: p.rule.ID, Severity: p.rule.level, Message: format, Source: p.File, Pos: pos, rule: p.rule.Rule}
 	if args != nil {
 		f.Message = fmt.Sprintf(format, args...)
 	}
 	if t != nil {
 		f.Tool, f.node = t.Name, t.Node
+		if t.isOutput {
+			f.Message = "outputSchema: " + strings.Replace(f.Message, "the input schema", "the result", 1)
+		}
 		if pos == 0 {
 			f.Pos = t.Node.Pos()
 		}
@@ -183,6 +199,13 @@ func (p *Pass) ReportOn(t *Tool, pos value.Pos, format string, args ...any) *Fin
 	}
 	p.findings = append(p.findings, f)
 	return &p.findings[len(p.findings)-1]
+}
+
+// soften makes a finding a matter of taste, unless the settings give its rule a level.
+func (p *Pass) soften(f *Finding) {
+	if !p.run.Config.isLevelSet(p.rule.Rule) {
+		f.Severity = Info
+	}
 }
 
 // All returns every tool of the contract.

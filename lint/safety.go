@@ -194,7 +194,11 @@ var secretParam = &Rule{
 	Bad:     withParam("password: {type: string}"), Good: withParam("page_token: {type: string}"),
 	Schema: func(p *Pass, _ *Tool, n *schema.Node) {
 		if n.IsProperty() && (isSecret(n) || n.Get("format").Str() == "password") {
-			p.Report(namePos(n), "%s would send a secret through the model; let the person enter it on the page", n.Param())
+			advice := "take it from the environment"
+			if p.Wants(inBrowsers...) {
+				advice = "let the person enter it on the page"
+			}
+			p.Report(namePos(n), "%s would send a secret through the model; %s", n.Param(), advice)
 		}
 	},
 }

@@ -37,18 +37,13 @@ var schemaNotObject = &Rule{
 }
 
 var schemaInvalid = &Rule{
-	ID: "schema-invalid", Severity: Error, Source: jsonSchemaSpec,
+	ID: "schema-invalid", Severity: Error, Source: jsonSchemaSpec, OnOutput: true,
 	Summary: "A keyword has a value that JSON Schema does not allow.",
 	Reason:  "The browser registers it unchanged, and then a model's provider refuses the request or guesses.",
 	Bad:     withParam("since: {type: strng}"), Good: withParam("since: {type: string}"),
 	Tool: func(p *Pass, t *Tool) {
-		output := schema.New(t.Node.Get("outputSchema"))
-		if output.Root.IsSet() {
-			output.Walk(func(n *schema.Node) {
-				for _, fault := range output.FormFaults(n) {
-					p.Report(fault.Pos, "outputSchema: %s", fault.Message)
-				}
-			})
+		if output := t.Node.Get("outputSchema"); output.Kind() > value.Bool && output.Kind() != value.Object {
+			p.Report(output.Pos(), "outputSchema is %s; write an object, or leave the key out", output.Kind().Noun())
 		}
 	},
 	Schema: func(p *Pass, t *Tool, n *schema.Node) {
@@ -87,30 +82,29 @@ func respelling(holder *value.Value, key, intended string) *Edit {
 	return &Edit{Old: key, New: intended}
 }
 
+func isUnknownKeyword(m value.Member) bool {
+	return !schema.IsKeyword(m.Key) && (!extensions[m.Key] || m.Key == "id" && m.Value.Kind() == value.Object) && !strings.HasPrefix(m.Key, "x-")
+}
+
 var schemaUnknownKeyword = &Rule{
-	ID: "schema-unknown-keyword", Severity: Warning, Source: jsonSchemaSpec,
+	ID: "schema-unknown-keyword", Severity: Warning, Source: jsonSchemaSpec, OnOutput: true,
 	Summary: "A schema has a key that is no keyword. Keys that start with `x-` are let be.",
 	Reason:  "Validators ignore it, so a misspelt limit or description silently does nothing.",
 	Bad:     withParam("note: {type: string, maxlength: 80}"), Good: withParam("note: {type: string, maxLength: 80}"),
 	Schema: func(p *Pass, _ *Tool, n *schema.Node) {
-		var unknown []value.Member
 		for _, m := range n.Members() {
-			if !schema.IsKeyword(m.Key) && (!extensions[m.Key] || m.Key == "id" && m.Value.Kind() == value.Object) && !strings.HasPrefix(m.Key, "x-") {
-				unknown = append(unknown, m)
+			if !isUnknownKeyword(m) {
+				continue
 			}
-		}
-		if unknown != nil && n.Parent == nil && n.Pick("type", "properties").Len() == 0 && text.Closest(unknown[0].Key, []string{"type", "properties"}) == "" {
-			p.Report(unknown[0].KeyPos, `the input schema lists %s as if they were keywords, so they are ignored; put them under "properties", beside "type": "object"`,
-				text.List(value.Obj(unknown...).Keys()))
-			return
-		}
-		for _, m := range unknown {
 			const ignored = "%s: %q is not a JSON Schema keyword, so it is ignored; "
 			switch intended := intendedKeyword(m.Key); {
 			case m.Value.Get("type") != nil && intended == "":
 				p.Report(m.KeyPos, ignored+`if it is a parameter, move it into "properties"`, subject(n), m.Key)
 			case m.Key == "optional":
-				p.Report(m.KeyPos, ignored+`a parameter is optional unless "required" lists it`, subject(n), m.Key)
+				finding := p.Report(m.KeyPos, ignored+`a parameter is optional unless "required" lists it`, subject(n), m.Key)
+				if n.IsProperty() && m.Value.IsTrue() != slices.Contains(n.Parent.Get("required").Texts(), n.Name) { // it says what is so
+					p.soften(finding)
+				}
 			case strings.HasSuffix(m.Key, "Hint"):
 				p.Report(m.KeyPos, ignored+`move it into the tool's "annotations"`, subject(n), m.Key)
 			case intended != "":
@@ -132,7 +126,7 @@ var keywordTypes = map[string]string{
 }
 
 var schemaKeywordMisplaced = &Rule{
-	ID: "schema-keyword-misplaced", Severity: Warning, Source: jsonSchemaSpec,
+	ID: "schema-keyword-misplaced", Severity: Warning, Source: jsonSchemaSpec, OnOutput: true,
 	Summary: "A keyword is for another type than the schema has.",
 	Reason:  "It limits nothing there.",
 	Bad:     withParam("tags: {type: array, maxLength: 5}"), Good: withParam("tags: {type: array, maxItems: 5}"),
@@ -147,7 +141,7 @@ var schemaKeywordMisplaced = &Rule{
 }
 
 var patternInvalid = &Rule{
-	ID: "pattern-invalid", Severity: Error, Source: "ECMA-262, the dialect that JSON Schema names",
+	ID: "pattern-invalid", Severity: Error, Source: "ECMA-262, the dialect that JSON Schema names", OnOutput: true,
 	Summary: "A pattern is not a valid ECMAScript regular expression.",
 	Reason:  "A validator in the page throws on it.",
 	OnForms: noAdvice,
@@ -175,7 +169,7 @@ var patternForeign = &Rule{
 }
 
 var refBroken = &Rule{
-	ID: "ref-broken", Severity: Error, Source: jsonSchemaSpec,
+	ID: "ref-broken", Severity: Error, Source: jsonSchemaSpec, OnOutput: true,
 	Summary: "A `$ref` points to nothing, outside the schema or back to itself, or references expand without bound.",
 	Reason:  "No validator can check a call against it. A model that holds itself through a property is fine.",
 	Bad:     withParam("range: {$ref: '#/$defs/range'}"), Good: withParam("range: {$ref: '#/$defs/range'}\n  $defs:\n    range: {type: string}"),

@@ -69,7 +69,7 @@ var targetName = &Rule{
 		for _, param := range t.Schema.Root.Get("properties").Members() {
 			if p.Wants(Anthropic) && !spelt(param.Key, 64, "_-.") {
 				p.Report(param.KeyPos, "Anthropic refuses the parameter name %q; use at most 64 letters, digits, _, - or .", param.Key)
-			} else if p.Wants(Gemini) && (!spelt(param.Key, 64, "_") || !startsAsIdentifier(param.Key)) {
+			} else if t.usesGeminisSchema(p) && (!spelt(param.Key, 64, "_") || !startsAsIdentifier(param.Key)) {
 				p.Report(param.KeyPos, "Gemini refuses the parameter name %q; use at most 64 letters, digits or _, and no digit first", param.Key)
 			}
 		}
@@ -86,69 +86,41 @@ var targetRoot = &Rule{
 		root, output := t.Schema.Root, t.Node.Get("outputSchema")
 		if t.SchemaKey == "" && p.Wants(MCP, Anthropic) {
 			p.Report(t.at("name"), `MCP and Anthropic require an input schema; add {"type": "object"}`)
-		} else if root.Kind() == value.Object && root.Get("type").Kind() != value.String {
+		} else if root.Kind() == value.Object && !t.isShapeless && root.Get("type").Kind() != value.String {
 			p.Report(root.Pos(), `the input schema must say "type": "object"; add that`)
 		}
-		if p.Wants(MCP) && output.IsSet() && output.Get("type").Str() != "object" {
-			p.Report(output.Pos(), `MCP requires outputSchema to say "type": "object"; wrap the result in one`)
+		if p.Wants(MCP) && output.Kind() == value.Object && output.Get("type").Str() != "object" {
+			finding := p.Report(output.Pos(), `before 2026-07-28, MCP requires outputSchema to say "type": "object"; for such clients, make it one`)
+			if output.Get("properties") == nil { // it is something else on purpose
+				p.soften(finding)
+			}
 		}
 		for _, union := range root.Pick("anyOf", "oneOf", "allOf").Keys() {
-			if p.Wants(Anthropic, OpenAIStrict) {
+			if p.Wants(Anthropic) || t.isHeldStrict(p) {
 				p.Report(root.KeyPos(union), "Anthropic and OpenAI's strict mode refuse %s at the root; flatten it, or split the tool", union)
 			}
 		}
 	},
 }
 
-var (
-	strictRefuses = []string{"allOf", "oneOf", "not", "if", "then", "else", "dependentRequired", "dependentSchemas"}
-	strictFormats = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
-)
+// usesGeminisSchema is false for parametersJsonSchema, which takes JSON Schema as it is.
+func (t *Tool) usesGeminisSchema(p *Pass) bool {
+	return p.Wants(Gemini) && text.Fold(t.SchemaKey) != "parametersjsonschema"
+}
 
-var targetStrict = &Rule{
-	ID: "target-strict", Severity: Error, Targets: []Target{OpenAIStrict}, Source: "OpenAI's structured outputs guide",
-	Summary: "A schema is outside the subset that OpenAI's strict mode takes.",
-	Reason:  "Every object must be closed and require all its properties; some keywords and formats are refused; sizes are limited.",
-	OnForms: noAdvice,
-	Bad:     withParam("limit: {type: integer}"), Good: withParam("limit: {type: [integer, 'null']}\n  required: [limit]\n  additionalProperties: false"),
-	Schema: func(p *Pass, _ *Tool, n *schema.Node) {
-		for _, keyword := range n.Pick(strictRefuses...).Keys() {
-			p.Report(n.KeyPos(keyword), "%s: strict mode refuses %q; use anyOf or plain properties", subject(n), keyword)
-		}
-		if format := n.Get("format"); format != nil && !slices.Contains(strictFormats, format.Str()) {
-			p.Report(format.Pos(), "%s: strict mode refuses the format %s; it takes %s", subject(n), format, text.List(strictFormats))
-		}
-		if !slices.Contains(n.Get("type").Texts(), "object") {
-			return
-		}
-		if !n.Get("additionalProperties").IsFalse() {
-			p.Report(n.Pos(), `%s: strict mode needs every object closed; add "additionalProperties": false`, subject(n))
-		}
-		if optional := n.Get("properties").Without(n.Get("required").Texts()...).Keys(); len(optional) > 0 {
-			p.Report(n.KeyPos("properties"), "%s: strict mode needs every property required; require %s, and allow null where optional", subject(n), text.List(optional))
-		}
-	},
-	Tool: func(p *Pass, t *Tool) {
-		var properties, values, characters, depth, longEnum int
-		for _, n := range t.Nodes {
-			own := utf8.RuneCountInString(strings.Join(n.Get("enum").Texts(), ""))
-			if n.Get("enum").Len() > 250 {
-				longEnum = max(longEnum, own)
-			}
-			if n.IsProperty() {
-				properties, characters = properties+1, characters+len(n.Name)
-			}
-			values, characters, depth = values+n.Get("enum").Len(), characters+own+len(n.Get("const").Str()), max(depth, n.Depth())
-		}
-		for _, size := range []struct {
-			what       string
-			got, limit int
-		}{
-			{"properties", properties, 5000}, {"levels of nesting", depth, 10}, {"enum values", values, 1000},
-			{"characters of names and values", characters, 120_000}, {"characters in one enum of over 250 values", longEnum, 15_000},
-		} {
-			if size.got > size.limit {
-				p.Report(t.at(t.SchemaKey), "the schema has %s %s; strict mode takes %s", text.Number(size.got), size.what, text.Number(size.limit))
+var geminiFields = setOf("type format title description nullable enum items minItems maxItems properties required minProperties maxProperties " +
+	"minimum maximum minLength maxLength pattern example anyOf propertyOrdering default")
+
+var targetKeyword = &Rule{
+	ID: "target-keyword", Severity: Error, Targets: []Target{Gemini}, Source: "the Schema type of Gemini's API",
+	Summary: "A declaration's `parameters` has a keyword that Gemini's own schema lacks, such as `additionalProperties`, `const` or `exclusiveMinimum`.",
+	Reason:  "It refuses the whole request. `parametersJsonSchema` takes them.",
+	Bad:     "name: list_orders\nparameters: {type: object, additionalProperties: false}",
+	Good:    "name: list_orders\nparametersJsonSchema: {type: object, additionalProperties: false}",
+	Schema: func(p *Pass, t *Tool, n *schema.Node) {
+		for _, m := range n.Members() {
+			if t.SchemaKey == "parameters" && schema.IsKeyword(m.Key) && !geminiFields[m.Key] {
+				p.Report(m.KeyPos, `%s: Gemini refuses %q in "parameters"; remove it, or name the schema "parametersJsonSchema"`, subject(n), m.Key)
 			}
 		}
 	},
@@ -166,16 +138,16 @@ var targetQuirk = &Rule{
 			p.Report(t.at("description"), "OpenAI on Azure is reported to refuse a description over 1,024 characters; shorten it")
 		}
 	},
-	Schema: func(p *Pass, _ *Tool, n *schema.Node) {
+	Schema: func(p *Pass, t *Tool, n *schema.Node) {
 		refuse := func(refused bool, at *value.Value, who, what string) {
 			if refused {
 				p.Report(at.Pos(), "%s: %s is reported to refuse %s", subject(n), who, what)
 			}
 		}
-		openAI, gemini := p.Wants(atOpenAI...), p.Wants(Gemini)
+		openAI, gemini := p.Wants(atOpenAI...), t.usesGeminisSchema(p)
 		refuse(openAI && containsAny(n.Get("pattern").Str(), "(?=", "(?!", "(?<=", "(?<!"), n.Get("pattern"), "OpenAI", "lookaround in a pattern; rewrite it")
 		refuse(openAI && n.Parent == nil && n.Get("properties") == nil, n.Value, "OpenAI", `an object with no "properties"; add "properties": {}`)
-		refuse(gemini && n.Get("type").Kind() == value.Array, n.Get("type"), "Gemini", `a list as "type"; give one type`)
+		refuse(gemini && n.Get("type").Kind() == value.Array && !n.Get("nullable").IsTrue(), n.Get("type"), "Gemini", `a list as "type"; give one type`)
 		refuse(gemini && slices.ContainsFunc(n.Get("enum").Items(), func(v *value.Value) bool { return v.Str() == "" }), n.Get("enum"),
 			"Gemini", "an enum with a non-string or an empty string; use strings, or a range")
 	},

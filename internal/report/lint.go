@@ -16,7 +16,7 @@ const findingsShown = 100
 func Lint(r *lint.Report) View {
 	return View{
 		json:        asJSON(r),
-		describe:    func(d *Doc) { d.out.verdict(r.Passed, lintSummary(r), func() { d.lint(r) }) },
+		describe:    func(d *Doc) { d.out.verdict(r.Passed, lintSummary(r), func() { d.lint(r); d.lintNotes(r) }) },
 		annotations: func(verbose bool) []annotation { return lintAnnotations(r, verbose) },
 		tests:       func() []testSuite { return []testSuite{lintTests("lint", r)} },
 	}
@@ -24,9 +24,9 @@ func Lint(r *lint.Report) View {
 
 func about(f *lint.Finding) string {
 	if f.Tool == "" {
-		return f.Message
+		return f.Said()
 	}
-	return text.Clip(f.Tool, 60) + ": " + f.Message
+	return text.Clip(f.Tool, 60) + ": " + f.Said()
 }
 
 func lintSummary(r *lint.Report) string {
@@ -79,6 +79,16 @@ func (d *Doc) lint(r *lint.Report) {
 	}
 	d.out.table(rows)
 	d.more(len(findings), findingsShown, "finding")
+}
+
+func (d *Doc) lintNotes(r *lint.Report) {
+	for _, note := range r.Notes {
+		files := note.Files[0]
+		if len(note.Files) > 1 {
+			files = text.Count(len(note.Files), "file")
+		}
+		d.say(faint, "%s (%s).", note.Message, files)
+	}
 }
 
 func lintAnnotations(r *lint.Report, verbose bool) (all []annotation) {

@@ -13,7 +13,12 @@ const (
 
 func (d *toolDiff) hints() {
 	was, is := d.old.Annotations(), d.new.Annotations()
-	for _, name := range was.Merge(is).Keys() {
+	// These say nothing of a tool that only reads, so becoming one is all that changed.
+	var implied []string
+	if claims(d.new, contract.ReadOnlyHint) && !claims(d.old, contract.ReadOnlyHint) {
+		implied = []string{destructiveHint, "idempotentHint", contract.ConsequentialHint}
+	}
+	for _, name := range was.Merge(is).Without(implied...).Keys() {
 		switch name {
 		case "title":
 			d.wording("title-changed", "the title", was.Get(name), is.Get(name))

@@ -140,7 +140,7 @@ func TestOutputSchemas(t *testing.T) {
 		{"new in a plain union", fmt.Sprintf(either, "m: {}"), fmt.Sprintf(either, "m: {}, n: {}"), kept},
 		{"undecided", `{properties: {a: {pattern: "^(a)\\1?"}}}`, `{properties: {a: {pattern: "^(a)\\1"}}}`,
 			"unknown output-undecided: the output schema of a changed"},
-		{"an untouched hard part", `{properties: {a: {pattern: "^(a)\\1"}}}`, `{properties: {a: {pattern: "^(?!a)"}, b: {}}}`, kept},
+		{"an untouched hard part", `{properties: {a: {pattern: "^(a)\\1"}}}`, `{properties: {a: {pattern: "^(a)\\1"}, b: {}}}`, kept},
 		{"unusable", "{type: object}", "{type: thing}", "unknown output-undecided: the new output schema cannot be checked"},
 	})
 }

@@ -104,12 +104,12 @@ func (c Calls) IsBelow(other Calls) bool {
 	return slices.Index(CallChoices, string(c)) < slices.Index(CallChoices, string(other))
 }
 
-// LintTargets returns where the site's tools must work, if that is not in a browser.
+// LintTargets returns where the site's tools must work.
 func (s *Site) LintTargets() []lint.Target {
 	if source.IsServer(s.Address) {
 		return []lint.Target{lint.MCP}
 	}
-	return nil
+	return []lint.Target{lint.WebMCP}
 }
 
 // IsLocalPage reports whether an address is that of a page on this machine.

@@ -37,12 +37,25 @@ const (
 	FunctionDeclaration // OpenAI and Gemini
 )
 
+// Maker is whose API a function declaration shows that it is for.
+type Maker int
+
+// The makers.
+const (
+	ByAnyone Maker = iota
+	ByOpenAI
+	ByGemini
+)
+
 // Tool is one tool as its author wrote it. Lint, not loading, judges the members that a browser reads.
 type Tool struct {
 	Node        *value.Value
 	Name        string
 	Description string
 	Dialect     Dialect
+	Maker       Maker
+	// Namespace is OpenAI's group of the tool, within which its name is unique.
+	Namespace string
 	// SchemaKey is the member that holds the input schema, or "".
 	SchemaKey string
 	// Schema takes any object where the tool has no schema.

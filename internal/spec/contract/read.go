@@ -53,8 +53,7 @@ func Read(f *source.File) (*Contract, error) {
 func ToolOf(declaration *value.Value) *Tool {
 	f := &source.File{Root: declaration}
 	r := reader{Contract: &Contract{File: f, byName: map[string]*Tool{}}, problems: f.Problems()}
-	r.addTool(declaration, WebMCP)
-	return r.Tools[0]
+	return r.addTool(declaration, WebMCP)
 }
 
 func toolList(root *value.Value) *value.Value {
@@ -75,7 +74,7 @@ func declarations(node *value.Value) *value.Value {
 
 // looksLikeTool tells a tool from, say, a package.json, which also has a name and a description.
 func looksLikeTool(node *value.Value) bool {
-	if key, _ := findSchema(node); node.Get("function").Len() > 0 || declarations(node) != nil || key != "" || node.Get("annotations") != nil {
+	if key, _ := findSchema(node); node.Get("function").Len() > 0 || node.Get("type").Str() == "namespace" || declarations(node) != nil || key != "" || node.Get("annotations") != nil {
 		return true
 	}
 	isManifest := node.Pick("version", "scripts", "dependencies", "icons", "tools").Len() > 0
@@ -115,12 +114,20 @@ func (r reader) add(node *value.Value) {
 		r.addTool(node, WebMCP)
 	case declarations(node) != nil:
 		for _, declaration := range declarations(node).Items() {
-			r.addTool(declaration, FunctionDeclaration)
+			r.addTool(declaration, FunctionDeclaration).Maker = ByGemini
 		}
 	case node.Get("function").Kind() == value.Object:
-		r.addTool(node.Get("function"), FunctionDeclaration)
+		r.addTool(node.Get("function"), FunctionDeclaration).Maker = ByOpenAI
 	case kind == "function":
-		r.addTool(node, FunctionDeclaration)
+		r.addTool(node, FunctionDeclaration).Maker = ByOpenAI
+	case kind == "namespace" && node.Get("tools").Kind() == value.Array:
+		first := len(r.Tools)
+		for _, inner := range node.Get("tools").Items() {
+			r.add(inner)
+		}
+		for _, t := range r.Tools[first:] {
+			t.Namespace = node.Get("name").Str()
+		}
 	case kind != "" && node.Get("description") == nil && !looksLikeTool(node),
 		node.Len() == 1 && slices.Contains(geminiHosted, text.Fold(node.Keys()[0])):
 		// A provider's hosted tool, such as web search: nothing in it is the author's.
@@ -129,12 +136,17 @@ func (r reader) add(node *value.Value) {
 	}
 }
 
-func (r reader) addTool(node *value.Value, dialect Dialect) {
+func (r reader) addTool(node *value.Value, dialect Dialect) *Tool {
 	t := &Tool{Node: node, Name: node.Get("name").Str(), Description: node.Get("description").Str()}
 	t.SchemaKey, t.Dialect = findSchema(node)
 	t.Dialect = max(t.Dialect, dialect)
 	if node.Get("title") != nil || node.Get("annotations") != nil {
 		t.Dialect = WebMCP // no provider's format has these, so another key for the schema is a slip
+	}
+	if declarations(r.File.Root) != nil || text.Fold(t.SchemaKey) == "parametersjsonschema" || node.At("parameters", "type").Str() == "OBJECT" {
+		t.Maker = ByGemini
+	} else if r.File.Root.Get("functions") != nil {
+		t.Maker = ByOpenAI
 	}
 	t.Schema = schema.New(inputSchema(t))
 	if output := node.Get("outputSchema"); output.Kind() == value.Object {
@@ -146,6 +158,7 @@ func (r reader) addTool(node *value.Value, dialect Dialect) {
 	if r.byName[t.Name] == nil {
 		r.byName[t.Name] = t
 	}
+	return t
 }
 
 func inputSchema(t *Tool) *value.Value {
