@@ -71,7 +71,7 @@ var emptyWords = setOf("do doe handle manage process perform run execute thing s
 
 var descriptionVague = &Rule{
 	ID: "description-vague", Severity: Warning, Source: chromePractice, Habit: "description-vague",
-	Summary: "An English description has three words or fewer, or says no more than the name.",
+	Summary: "An English description has three words or fewer, or says no more than the name. It is info if it is a plain sentence all the same.",
 	Reason:  "The agent must guess when to call the tool and what will come back.",
 	OnForms: "add to tooldescription when to use the form and what it returns",
 	Bad:     "name: list_orders\ndescription: Lists orders.", Good: goodDescription,
@@ -87,7 +87,11 @@ var descriptionVague = &Rule{
 		english := t.leadVerb() != "" || emptyWords.has(t.Words[0])
 		isAnEcho := len(t.Words) <= 2 && slices.Contains(t.NameWords, t.Words[0])
 		if !informative || english && len(t.Words) <= 3 || isAnEcho {
-			p.Report(t.at("description"), "the description %q says little more than the name; add when to use the tool and what it returns", t.Description)
+			finding := p.Report(t.at("description"), "the description %q says little more than the name; add when to use the tool and what it returns", t.Description)
+			namesNothing := !slices.ContainsFunc(t.Words[1:], func(word string) bool { return !fillerWords[word] && !emptyWords.has(word) })
+			if len(t.Words) > 2 && !namesNothing && !slices.Equal(t.Words, t.NameWords) { // a plain sentence is often enough
+				p.soften(finding)
+			}
 		}
 	},
 }

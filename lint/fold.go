@@ -10,7 +10,7 @@ import (
 // fewRepeats is how many alike warnings of one file are each listed.
 const fewRepeats = 3
 
-// fold leaves one warning for each habit of a file, and makes info of the others, and of a browser's budgets where they are unlikely to apply.
+// fold leaves one warning for each habit of a file, and makes info of the others, and of what only a browser asks where the tools are likely a server's.
 // Rules whose level was set are let be.
 func (r *contractRun) fold(findings []Finding) {
 	type habit struct{ name, message string }
@@ -20,7 +20,7 @@ func (r *contractRun) fold(findings []Finding) {
 		if f.Severity != Warning || f.Tool == "" || r.Config.isLevelSet(f.rule) {
 			continue
 		}
-		if f.rule.Habit == overBudget && r.mayBeAServers() && r.purpose.isBare {
+		if (f.rule.Habit == overBudget || f.rule == untrustedMissing) && r.mayBeAServers() && r.purpose.isBare {
 			f.Severity, f.isFolded = Info, true
 			continue
 		}

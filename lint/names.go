@@ -107,7 +107,10 @@ var nameGeneric = &Rule{
 		concrete := len(t.NameWords) > 1 && slices.Contains([]string{"task", "request", "test", "function", "operation"}, t.NameWords[len(t.NameWords)-1]) &&
 			slices.Contains([]string{"get", "update", "submit", "run", "new"}, t.NameWords[0])
 		if len(t.NameWords) > 0 && !specific && !concrete {
-			p.Report(t.at("name"), "the name %q could fit any tool; name the action and its object, as in cancel_order", t.Name)
+			finding := p.Report(t.at("name"), "the name %q could fit any tool; name the action and its object, as in cancel_order", t.Name)
+			if len(t.Words) >= longEnough { // the description makes up for it
+				p.soften(finding)
+			}
 		}
 	},
 }
@@ -116,7 +119,7 @@ var nameGeneric = &Rule{
 func styleOf(name string) string {
 	name = name[strings.LastIndex(name, ".")+1:]
 	switch snake, kebab, upper := strings.Contains(name, "_"), strings.Contains(name, "-"), strings.ToLower(name) != name; {
-	case snake && kebab || upper && (snake || kebab) || name == "":
+	case snake && kebab || upper && (snake || kebab) || !isLegal(name):
 		return ""
 	case snake:
 		return "snake_case"

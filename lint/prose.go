@@ -49,7 +49,7 @@ var enumInProse = &Rule{
 		if match == nil || limited {
 			return
 		}
-		if listed := match[1] + match[2] + match[3]; !isAboutOthers(n, s[:strings.Index(s, match[0])], listed) {
+		if listed := match[1] + match[2] + match[3]; !strings.ContainsAny(listed, "$%€£") && !isAboutOthers(n, s[:strings.Index(s, match[0])], listed) {
 			p.Report(description.Pos(), "%s lists its values in prose (%s); put them in an enum", n.Param(), text.Clip(listed, 60))
 		}
 	},

@@ -198,7 +198,11 @@ var secretParam = &Rule{
 			if p.Wants(inBrowsers...) {
 				advice = "let the person enter it on the page"
 			}
-			p.Report(namePos(n), "%s would send a secret through the model; %s", n.Param(), advice)
+			finding := p.Report(namePos(n), "%s would send a secret through the model; %s", n.Param(), advice)
+			hasPage := p.Wants(inBrowsers...) && (!p.run.mayBeAServers() || !p.run.purpose.isBare)
+			if !hasPage && strings.Contains(text.Fold(n.Name), "pass") { // with no page, a password has no other way in
+				p.soften(finding)
+			}
 		}
 	},
 }

@@ -24,7 +24,7 @@ var (
 
 var limitInProse = &Rule{
 	ID: "limit-in-prose", Severity: Warning, Source: chromePractice, Habit: "limit-in-prose",
-	Summary: "A description gives a bound, numbered choices or a date's format, and the schema does not.",
+	Summary: "A description gives a bound, numbered choices or a date's format, and the schema does not. The last is info.",
 	Reason:  "A keyword is checked, and lets a model be held to it. Prose is neither.",
 	OnForms: "say so with the field's type, min, max or maxlength",
 	Bad:     withParam("limit: {type: integer, description: 'How many to list. Maximum: 100.'}"),
@@ -39,7 +39,10 @@ var limitInProse = &Rule{
 				continue
 			}
 			if found := l.words().FindString(said); found != "" && (l.isChoice || !notALimit().MatchString(said)) {
-				p.Report(n.Get("description").Pos(), "%s: only the description says %q; add %s", n.Param(), text.Clip(strings.Trim(found, " (),.:;"), 50), l.advice)
+				finding := p.Report(n.Get("description").Pos(), "%s: only the description says %q; add %s", n.Param(), text.Clip(strings.Trim(found, " (),.:;"), 50), l.advice)
+				if strings.Contains(strings.ToLower(found), "yyyy") { // models follow that from prose
+					p.soften(finding)
+				}
 				return
 			}
 		}
