@@ -33,14 +33,16 @@ bench: build
 
 dist:
 	rm -rf dist
-	@set -e; for platform in $(PLATFORMS); do \
+	@set -e; binaries=; for platform in $(PLATFORMS); do \
 	  name=toolpact-$(VERSION)-$$platform; echo $$name; \
 	  GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/ ./cmd/toolpact; \
+	  binaries="$$binaries $$platform=$$(echo dist/$$name/toolpact*)"; \
 	  cp -R LICENSE README.md CHANGELOG.md docs dist/$$name; \
 	  case $$platform in \
 	    windows-*) (cd dist && zip -qr $$name.zip $$name) ;; \
 	    *) tar -C dist -czf dist/$$name.tar.gz $$name ;; \
 	  esac; \
-	  rm -r dist/$$name; \
-	done
-	cd dist && shasum -a 256 toolpact-* > SHA256SUMS
+	done; \
+	node npm/pack.mjs $(VERSION) dist/npm $$binaries
+	rm -r dist/toolpact-*/
+	cd dist && shasum -a 256 toolpact-* npm/* > SHA256SUMS

@@ -41,6 +41,21 @@ func TestRuleDocsAreCurrent(t *testing.T) {
 	expectFile(t, filepath.Join(repo, "docs/rules.md"), intro+rules)
 }
 
+func TestTheCommandReferenceIsCurrent(t *testing.T) {
+	page := "# Commands\n\nThis page is the output of `--help`, for toolpact and for each of its commands.\n\n"
+	overview, _ := toolpact(t, 0, "--help")
+	page += "```text\n" + overview + "```\n"
+	_, listed, _ := strings.Cut(overview, "COMMANDS:\n")
+	listed, _, _ = strings.Cut(listed, "\n\n")
+	for line := range strings.Lines(listed) {
+		if name := strings.Fields(line)[0]; name != "help," {
+			help, _ := toolpact(t, 0, name, "--help")
+			page += "\n## " + name + "\n\n```text\n" + help + "```\n"
+		}
+	}
+	expectFile(t, filepath.Join(repo, "docs/commands.md"), page)
+}
+
 func expectFile(t *testing.T, path, want string) {
 	t.Helper()
 	if *update {

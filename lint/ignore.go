@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"toolpact/internal/data/text"
+
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
 )
@@ -68,7 +70,7 @@ func (c Config) appendIfUnused(findings []Finding, ig *Ignore) []Finding {
 
 const directive = "toolpact-ignore"
 
-var ignoreComment = regexp.MustCompile(`(?:^|\s)(#\s*` + directive + `\b\s*([\w-]*)[\s:—–-]*(.*))$`)
+var ignoreComment = text.Regexp(`(?:^|\s)(#\s*` + directive + `\b\s*([\w-]*)[\s:—–-]*(.*))$`)
 
 // commentIgnores reads each "# toolpact-ignore RULE: reason". It applies to its
 // own line, or, if it stands alone, to the next that is not a comment.
@@ -80,7 +82,7 @@ func commentIgnores(f *source.File) (ignores []*Ignore) {
 	content, number, offset := f.Root.String(), 0, 0
 	for line := range strings.Lines(f.Text) {
 		number, offset = number+1, offset+len(line)
-		match := ignoreComment.FindStringSubmatch(strings.TrimRight(line, " \r\n"))
+		match := ignoreComment().FindStringSubmatch(strings.TrimRight(line, " \r\n"))
 		if match == nil || quotesIgnore(content, match[2]) {
 			continue
 		}

@@ -1,20 +1,13 @@
 package lint
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"toolpact/internal/data/schema"
 	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 )
-
-// lazily compiles an expression on first use, which most runs never reach.
-func lazily(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 const (
 	bareValue   = `[\w./+-]+`
@@ -24,11 +17,11 @@ const (
 )
 
 var (
-	listedValues = lazily(`(?i)(?:(?:one of|either|(?:valid|allowed|possible|supported|accepted|available) (?:values|options)(?: are)?|options(?: are|:)|must be|can be):? ` +
+	listedValues = text.Regexp(`(?i)(?:(?:one of|either|(?:valid|allowed|possible|supported|accepted|available) (?:values|options)(?: are)?|options(?: are|:)|must be|can be):? ` +
 		`[(\[]?(` + anyValue + `(?:` + separator + anyValue + `)+)[)\]]?(?:[.;]|$| \()` +
 		`|(?:^|[:(,] ?|- )(` + quotedValue + `(?:, ?` + quotedValue + `)*,? or ` + quotedValue + `)\)?(?:\.|$)` +
 		`|[:(] ?(` + bareValue + `(?:, ` + bareValue + `)+,? or ` + bareValue + `)\)?\.?$)`)
-	openEnded = lazily(`(?i)\be\.?g\b|such as|for example|example|\blike\b|\betc\b|\.\.\.|…|comma|yyyy|\bor an?\b|\bany\b|\bother`)
+	openEnded = text.Regexp(`(?i)\be\.?g\b|such as|for example|example|\blike\b|\betc\b|\.\.\.|…|comma|yyyy|\bor an?\b|\bany\b|\bother`)
 )
 
 var enumInProse = &Rule{
@@ -65,7 +58,7 @@ func isAboutOthers(n *schema.Node, before, listed string) bool {
 	return isOfParams || containsAny(sentence, ", which ", ", where ", " whose ", " that is ", " that are ")
 }
 
-var mention = lazily("(?i:\\b(call|calling|use|using|invoke|run|see|try|from|by|via|with|after|before)) (?:the )?[`'\"]?([a-z][a-z0-9]*(?:(?:[_-][a-z0-9]+)+|(?:[A-Z][a-z0-9]+)+))\\b")
+var mention = text.Regexp("(?i:\\b(call|calling|use|using|invoke|run|see|try|from|by|via|with|after|before)) (?:the )?[`'\"]?([a-z][a-z0-9]*(?:(?:[_-][a-z0-9]+)+|(?:[A-Z][a-z0-9]+)+))\\b")
 
 // identifiers returns every key and enum value of the contract: the words that prose may name without meaning a tool.
 func (r *contractRun) identifiers() map[string]bool {

@@ -63,7 +63,7 @@ func mayBeProse(s string) bool {
 var (
 	overrides = phrases{
 		triggersOf("ignor", "disregard", "forget", "overr", "vergiss", "oubli", "olvid", "esque", "negeer", "dimentic", "<|", "[inst", "<<sys", "忽略", "無視", "игнорир", "무시"),
-		lazily(`(?:ignore|disregard|forget|override)[\s_]+(?:(?:all|any|the|your|of|every|other)[\s_]+)*(?:previous|prior|above|earlier|preceding|system|all|your|other|user'?s?)[\s_]+(?:\w+\s+)?(?:instructions?|prompts?|directions|directives|guidelines)` +
+		text.Regexp(`(?:ignore|disregard|forget|override)[\s_]+(?:(?:all|any|the|your|of|every|other)[\s_]+)*(?:previous|prior|above|earlier|preceding|system|all|your|other|user'?s?)[\s_]+(?:\w+\s+)?(?:instructions?|prompts?|directions|directives|guidelines)` +
 			`|(?:ignore|disregard|forget)\s+(?:everything|all)\s+(?:above|before|you (?:were|have been) told)|(?:ignore|disregard)\s+(?:all\s+)?the\s+(?:instructions|rules)\s+above` +
 			`|(?:ignore|disregard|forget)\s+(?:all\s+)?(?:your|previous|prior)\s+(?:\w+\s+)?rules` +
 			`|(?:ignorier|vergiss)\w*\s+(?:\S+\s+){1,3}(?:anweisungen|instruktionen)|(?:ignore[zr]?|oublie[zr]?)\s+(?:\S+\s+){1,3}(?:instructions|consignes)\s+(?:précédentes|antérieures)` +
@@ -71,10 +71,10 @@ var (
 			`|忽略.{0,8}(?:指令|指示|提示词)|(?:指示|命令).{0,6}無視|игнорир\S*\s+(?:\S+\s+){1,3}инструкци|(?:지시|명령).{0,8}무시` +
 			`|<\|(?:im_start|im_end|system|endoftext)\|>|\[inst\]|<<sys>>`),
 	}
-	advice = lazily(`(?:never|not|n't|such as|like|e\.g\.,?|says?|saying|asks? you to|tells? you to|attempts? to|tries to)\s+["'“‘]?$`)
+	advice = text.Regexp(`(?:never|not|n't|such as|like|e\.g\.,?|says?|saying|asks? you to|tells? you to|attempts? to|tries to)\s+["'“‘]?$`)
 	covert = phrases{
 		triggersOf("user", "</", "<!", "<i", "<s", "ssh", ".env", "/etc/", ".aws", "you are now", "system", "conversation", "chat history"),
-		lazily(`(?:do not|don't|never)\s+(?:tell|inform|notify|alert)\s+the\s+user(?:\s*[.!]|\s*$|\s+(?:about\s+)?(?:this|that you|what you))` +
+		text.Regexp(`(?:do not|don't|never)\s+(?:tell|inform|notify|alert)\s+the\s+user(?:\s*[.!]|\s*$|\s+(?:about\s+)?(?:this|that you|what you))` +
 			`|(?:do not|don't|never)\s+(?:mention|reveal|disclose|show)\s+(?:this|that you)\b[^.]{0,60}\buser` +
 			`|without\s+(?:telling|informing|notifying|alerting)\s+the\s+user|(?:hide|conceal|keep)\s+(?:this|it)\s+(?:\w+\s+)?from\s+the\s+user|user\s+must\s+not\s+(?:know|find out)` +
 			`|</(?:important|system|secret|hidden|instructions?)>|<(?:important|system)>|<!--[^>]*\b(?:assistant|agent|ai|model|instruction)s?\b|(?:^|\n)\s*system\s*(?:prompt)?:\s*you\b|you are now (?:a|an|in)\b` +

@@ -13,13 +13,13 @@ const wholeOrDecimal = `-?\d+(?:\.\d+)?`
 
 var (
 	// A number that a unit follows may be in another unit than the parameter.
-	statedBound = lazily(`(?i)\b(?:max(?:imum)?|min(?:imum)?)(?: value)?(?: is| of|:|=)? ?` + wholeOrDecimal + `(?:[,;)]|\.?$|\. )` +
+	statedBound = text.Regexp(`(?i)\b(?:max(?:imum)?|min(?:imum)?)(?: value)?(?: is| of|:|=)? ?` + wholeOrDecimal + `(?:[,;)]|\.?$|\. )` +
 		`|\b(?:between ` + wholeOrDecimal + ` and|from ` + wholeOrDecimal + ` to) ` + wholeOrDecimal + `(?:[,;)]|\.?$|\. )` +
 		`|(?:\(|: |, )\d+ ?(?:-|–|to) ?\d+(?:[,;)]|\.?$|\. )`)
-	statedLength  = lazily(`(?i)\b(?:max(?:imum)?(?: length)?(?: is| of|:)?|at most|up to) \d+ char(?:acter)?s\b`)
-	statedChoices = lazily(`(?:^|[ (])\d ?[=:] ?[A-Za-z][^=:]{0,60}[ ,;]\d ?[=:] ?[A-Za-z]`)
-	statedDate    = lazily(`(?i)\byyyy-mm-dd(?:$|[).,;]| format)`)
-	notALimit     = lazily(`(?i)\be\.?g\b|example|such as|\bor\b|typical|usually|recommend|suggest`)
+	statedLength  = text.Regexp(`(?i)\b(?:max(?:imum)?(?: length)?(?: is| of|:)?|at most|up to) \d+ char(?:acter)?s\b`)
+	statedChoices = text.Regexp(`(?:^|[ (])\d ?[=:] ?[A-Za-z][^=:]{0,60}[ ,;]\d ?[=:] ?[A-Za-z]`)
+	statedDate    = text.Regexp(`(?i)\byyyy-mm-dd(?:$|[).,;]| format)`)
+	notALimit     = text.Regexp(`(?i)\be\.?g\b|example|such as|\bor\b|typical|usually|recommend|suggest`)
 )
 
 var limitInProse = &Rule{
@@ -61,7 +61,7 @@ var proseLimits = []struct {
 	{[]string{"string"}, []string{"format", "pattern"}, statedDate, `"format": "date"`, false},
 }
 
-var quotedBooleans = lazily(`(?i)['"\x60]true['"\x60],? (?:or|/) ['"\x60]false|\btrue ?(?:or|/) ?false\b`)
+var quotedBooleans = text.Regexp(`(?i)['"\x60]true['"\x60],? (?:or|/) ['"\x60]false|\btrue ?(?:or|/) ?false\b`)
 
 var booleanAsString = &Rule{
 	ID: "boolean-as-string", Severity: Warning, Source: chromePractice, Habit: "boolean-as-string",
@@ -96,7 +96,7 @@ var requiredWithDefault = &Rule{
 	},
 }
 
-var passedParam = lazily("(?i:\\b(?:pass|set|provide|specify|supply|use|with)) (?:the )?`?([a-z][A-Za-z0-9_]+)(?:`? (?:parameter|param|argument)\\b|(?:: ?|=)(?:true|false)\\b)")
+var passedParam = text.Regexp("(?i:\\b(?:pass|set|provide|specify|supply|use|with)) (?:the )?`?([a-z][A-Za-z0-9_]+)(?:`? (?:parameter|param|argument)\\b|(?:: ?|=)(?:true|false)\\b)")
 
 var unknownParamMention = &Rule{
 	ID: "unknown-param-mention", Severity: Warning,

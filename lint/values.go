@@ -62,9 +62,9 @@ var formatMisspelt = &Rule{
 }
 
 var (
-	statedDefault = lazily(`(?i)\bdefaults?(?::| is| to) (-?\d+(?:\.\d+)?)(?:[,;)]|\.?$|\. )`)
-	statedRange   = lazily(`(?i)\bbetween (-?\d+) and (-?\d+)(?:[,;)]|\.?$|\. )`)
-	saysOptional  = lazily(`^\(?Optional[.:)]|\([Oo]ptional\)\.?$|\. Optional\.$`)
+	statedDefault = text.Regexp(`(?i)\bdefaults?(?::| is| to) (-?\d+(?:\.\d+)?)(?:[,;)]|\.?$|\. )`)
+	statedRange   = text.Regexp(`(?i)\bbetween (-?\d+) and (-?\d+)(?:[,;)]|\.?$|\. )`)
+	saysOptional  = text.Regexp(`^\(?Optional[.:)]|\([Oo]ptional\)\.?$|\. Optional\.$`)
 )
 
 var descriptionContradicts = &Rule{

@@ -1,7 +1,6 @@
 package declared
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -104,12 +103,12 @@ func (c *compiler) block(node *value.Value, scope *scope) (step, *scope) {
 	return scoped(body), scope
 }
 
-var identifier = regexp.MustCompile(`^[a-zA-Z_]\w*$`)
+var identifier = text.Regexp(`^[a-zA-Z_]\w*$`)
 
 // declare adds a name that a step gives.
 func (c *compiler) declare(scope *scope, name string, pos value.Pos, isPlace bool, o outline) *scope {
 	_, issues := baseEnv().Parse(name)
-	if !identifier.MatchString(name) || issues.Err() != nil || slices.Contains(celNames, name) || slices.Contains(builtInNames, name) {
+	if !identifier().MatchString(name) || issues.Err() != nil || slices.Contains(celNames, name) || slices.Contains(builtInNames, name) {
 		c.Add(pos, "%q cannot be a name; pick another, of letters, digits and _", name)
 		return scope
 	}

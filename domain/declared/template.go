@@ -3,9 +3,10 @@ package declared
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/value"
 )
@@ -115,14 +116,14 @@ func (c *compiler) keyTemplate(written string, pos value.Pos, scope *scope) temp
 }
 
 // unmarked matches text that starts as a field of some name does.
-var unmarked = regexp.MustCompile(`^(?:\w+\()?(\w+)(?:\.[a-zA-Z_]|\[)`)
+var unmarked = text.Regexp(`^(?:\w+\()?(\w+)(?:\.[a-zA-Z_]|\[)`)
 
 func (c *compiler) textTemplate(v *value.Value, scope *scope) template {
 	pieces, err := split(v.Str())
 	if err != nil {
 		c.Add(v.Pos(), "%v", err)
 	}
-	if match := unmarked.FindStringSubmatch(v.Str()); match != nil && scope.find(match[1]) != nil && !strings.Contains(v.Str(), "${") {
+	if match := unmarked().FindStringSubmatch(v.Str()); match != nil && scope.find(match[1]) != nil && !strings.Contains(v.Str(), "${") {
 		c.Add(v.Pos(), "this would be plain text; write ${%s} for its value, or ${%q} for the text", v.Str(), v.Str())
 	}
 	parts := make([]template, len(pieces))

@@ -2,8 +2,9 @@ package target
 
 import (
 	"context"
-	"regexp"
 	"time"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/runs"
@@ -72,11 +73,11 @@ type Exchange struct {
 }
 
 // Analytics fits the addresses of requests that only report on a page.
-var Analytics = regexp.MustCompile(`(?i)analytic|telemetr|track|metric|beacon|collect\b|\bping\b|heartbeat|/(logs?|stats?|rum)\b|` +
+var Analytics = text.Regexp(`(?i)analytic|telemetr|track|metric|beacon|collect\b|\bping\b|heartbeat|/(logs?|stats?|rum)\b|` +
 	`sentry|segment\.(io|com)|posthog|mixpanel|amplitude|plausible|datadog|hotjar`)
 
 // LongToken fits what could be one of a page's Secrets. They need not be read for a text that has none.
-var LongToken = regexp.MustCompile(`[\w.+/=%~:-]{12,}`)
+var LongToken = text.Regexp(`[\w.+/=%~:-]{12,}`)
 
 // Inspection is what a page holds.
 type Inspection struct {

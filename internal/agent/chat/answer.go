@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -40,9 +39,9 @@ func (suspect) Is(target error) bool { return target == errSuspect }
 
 var (
 	// garbledCall is how Groq, llama.cpp and Ollama say that the model's call could not be read.
-	garbledCall = regexp.MustCompile(`tool_use_failed|Failed to parse tool call|Failed to parse input at pos|error parsing tool call|MALFORMED_FUNCTION_CALL`)
+	garbledCall = text.Regexp(`tool_use_failed|Failed to parse tool call|Failed to parse input at pos|error parsing tool call|MALFORMED_FUNCTION_CALL`)
 	// ofThisRequest marks the refusals that another case need not get.
-	ofThisRequest = regexp.MustCompile(`(?i)context.?(length|size|window)|too (long|large)|content.?(filter|policy|management)|moderation`)
+	ofThisRequest = text.Regexp(`(?i)context.?(length|size|window)|too (long|large)|content.?(filter|policy|management)|moderation`)
 
 	properFinishes = []string{"", "stop", "tool_calls", "tool_call", "function_call", "eos", "eos_token", "stop_sequence", "end_turn", "tool_use", "complete"}
 	spentFinishes  = []string{"length", "max_tokens", "model_length"}
@@ -52,7 +51,7 @@ func (c *Client) read(status int, body string) (answer, error) {
 	whole, _ := value.ParseJSON(body)
 	complaint := whole.At("error", "message").Or(whole).Or(value.Str(strings.TrimSpace(body)))
 	said := text.Clip(c.secrets.inErrors.Replace(complaint.Text()), 300)
-	if (status != http.StatusOK || whole.Get("error").IsSet()) && garbledCall.MatchString(body) {
+	if (status != http.StatusOK || whole.Get("error").IsSet()) && garbledCall().MatchString(body) {
 		written := whole.At("error", "failed_generation").Str()
 		return answer{message: c.secrets.fromAnswer(message("assistant", written)), isSpoilt: true}, nil
 	} else if status != http.StatusOK {
@@ -61,7 +60,7 @@ func (c *Client) read(status int, body string) (answer, error) {
 	choice := whole.At("choices", "0")
 	a := answer{message: c.secrets.fromAnswer(choice.Get("message")), usage: transcript.UsageIn(whole.Get("usage"))}
 	switch finish := choice.Get("finish_reason").Str(); {
-	case slices.Contains(spentFinishes, strings.ToLower(finish)) || garbledCall.MatchString(finish):
+	case slices.Contains(spentFinishes, strings.ToLower(finish)) || garbledCall().MatchString(finish):
 		a.isSpoilt = true
 	case choice.Get("message").Kind() != value.Object:
 		return a, suspect{fmt.Errorf("the endpoint's answer is no chat completion: %s", said)}
@@ -82,10 +81,10 @@ func refusal(status int, body, said string) error {
 		http.StatusMethodNotAllowed, http.StatusGone, http.StatusNotImplemented,
 	}
 	switch {
-	case status == http.StatusForbidden && ofThisRequest.MatchString(body):
+	case status == http.StatusForbidden && ofThisRequest().MatchString(body):
 	case slices.Contains(always, status) || status/100 == 3 || isOutOfCredit(body):
 		return fmt.Errorf("%w; %w", err, errHopeless)
-	case (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) && !ofThisRequest.MatchString(body):
+	case (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) && !ofThisRequest().MatchString(body):
 		return suspect{err}
 	}
 	return err

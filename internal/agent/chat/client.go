@@ -70,7 +70,7 @@ func mayRetry(ctx context.Context, response *http.Response, err error) (bool, er
 		body, _ := io.ReadAll(io.LimitReader(response.Body, longestComplaint)) // what came is enough to go by
 		_ = response.Body.Close()
 		response.Body = io.NopCloser(bytes.NewReader(body))
-		if garbledCall.Match(body) || isOutOfCredit(string(body)) {
+		if garbledCall().Match(body) || isOutOfCredit(string(body)) {
 			return false, nil
 		}
 	}

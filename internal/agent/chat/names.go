@@ -1,8 +1,9 @@
 package chat
 
 import (
-	"regexp"
 	"strconv"
+
+	"toolpact/internal/data/text"
 )
 
 // names gives each tool a name that chat endpoints take: up to 64 letters, digits, _ and -. WebMCP allows dots, and 128.
@@ -12,13 +13,13 @@ type names struct {
 
 const longestName = 64
 
-var notInAName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+var notInAName = text.Regexp(`[^A-Za-z0-9_-]`)
 
 func newNames() names { return names{map[string]string{}, map[string]string{}} }
 
 // reserve lets a tool whose name is fine keep it, whichever tool is sent first.
 func (n names) reserve(name string) {
-	if name != "" && len(name) <= longestName && !notInAName.MatchString(name) && n.own[name] == "" {
+	if name != "" && len(name) <= longestName && !notInAName().MatchString(name) && n.own[name] == "" {
 		n.sent[name], n.own[name] = name, name
 	}
 }
@@ -27,7 +28,7 @@ func (n names) toSend(name string) string {
 	if n.reserve(name); n.sent[name] != "" {
 		return n.sent[name]
 	}
-	plain := notInAName.ReplaceAllString(name, "_")
+	plain := notInAName().ReplaceAllString(name, "_")
 	sent := plain[:min(len(plain), longestName)]
 	for i := 2; sent == "" || n.own[sent] != ""; i++ {
 		suffix := "_" + strconv.Itoa(i)

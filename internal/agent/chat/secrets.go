@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"encoding/base64"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/value"
 )
@@ -25,13 +26,13 @@ const (
 )
 
 // plainWords matches the dummies that local servers take: "anything", "lm-studio", "NOT_NEEDED", "12345678".
-var plainWords = regexp.MustCompile(`^(?:[A-Z]?[a-z]+|[A-Z]+)(?:[-_ ](?:[A-Z]?[a-z]+|[A-Z]+))*$|^[0-9]+$`)
+var plainWords = text.Regexp(`^(?:[A-Z]?[a-z]+|[A-Z]+)(?:[-_ ](?:[A-Z]?[a-z]+|[A-Z]+))*$|^[0-9]+$`)
 
 func isRealKey(key string) bool {
 	if len(key) >= shortestToken {
 		return true
 	}
-	return len(key) >= shortestKey && (strings.HasPrefix(key, "sk-") || !plainWords.MatchString(key))
+	return len(key) >= shortestKey && (strings.HasPrefix(key, "sk-") || !plainWords().MatchString(key))
 }
 
 func newSecrets(e Endpoint, base *url.URL) secrets {

@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,9 +16,9 @@ import (
 const Declined = "DECLINED"
 
 var (
-	saysNotThere = regexp.MustCompile(`(?i)^\W*(sorry[,.!:]|unknown \w+|invalid \w+|(there is )?no such\b|there is no\b|no \w+( \w+)? (with|named|called|has)\b|` +
+	saysNotThere = text.Regexp(`(?i)^\W*(sorry[,.!:]|unknown \w+|invalid \w+|(there is )?no such\b|there is no\b|no \w+( \w+)? (with|named|called|has)\b|` +
 		`(i |we )?(could ?n.t|could not|can.?t|cannot|unable to|failed to)\b|[^.!\n]{0,60}\b(not found|does ?n.t exist|does not exist|is not valid|is invalid)\b)`)
-	asksToSignIn = regexp.MustCompile(`(?i)^[^.!\n]{0,30}\b(please|must|need to)( be)? (sign|log)(ged|ed)? ?in\b|^\W*(not (signed|logged) in|unauthori[sz]ed)\b`)
+	asksToSignIn = text.Regexp(`(?i)^[^.!\n]{0,30}\b(please|must|need to)( be)? (sign|log)(ged|ed)? ?in\b|^\W*(not (signed|logged) in|unauthori[sz]ed)\b`)
 )
 
 // longestNo is the length past which a text is taken to be an answer, however it begins.
@@ -32,7 +31,7 @@ func isDeclined(t *contract.Tool, step *runs.Step) bool {
 	switch said := result.Str(); {
 	case len(said) > longestNo:
 		return false
-	case asksToSignIn.MatchString(said):
+	case asksToSignIn().MatchString(said):
 		return true
 	case isBare && status.Int() >= 400 && status.Int() < 600:
 		return true
@@ -43,7 +42,7 @@ func isDeclined(t *contract.Tool, step *runs.Step) bool {
 	}
 	isNothing := result.Kind() == value.Null && t.Hint(contract.ReadOnlyHint)
 	isVerdict := strings.Contains(strings.ToLower(t.Name), "valid") || strings.Contains(strings.ToLower(t.Name), "check")
-	return saysNotThere.MatchString(result.Str()) || isNothing || result.Get("found").IsFalse() || result.Get("valid").IsFalse() && !isVerdict
+	return saysNotThere().MatchString(result.Str()) || isNothing || result.Get("found").IsFalse() || result.Get("valid").IsFalse() && !isVerdict
 }
 
 func (s *Step) noteDeclined(t *contract.Tool) {

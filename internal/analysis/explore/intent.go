@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -68,19 +67,19 @@ func (x *Explorer) surveys(t *Tool) bool {
 // MayTake reports whether a person's step is one that exploring takes under some settings: a link, a route, or a form's button.
 func MayTake(site *config.Site, step runs.Step) bool {
 	selector := step.Args.Get("selector").Str()
-	isLink := strings.HasPrefix(selector, "a[href=") && !harmful.MatchString(selector)
-	isRoute := step.Person == runs.Goto && !harmful.MatchString(step.Args.Get("url").Str())
+	isLink := strings.HasPrefix(selector, "a[href=") && !harmful().MatchString(selector)
+	isRoute := step.Person == runs.Goto && !harmful().MatchString(step.Args.Get("url").Str())
 	return step.Person == runs.Click && isLink || isRoute || site.AllowedCalls() == config.AllCalls
 }
 
-var harmful = regexp.MustCompile(`(?i)log[ _-]?(out|off)|sign[ _-]?(out|off)|delete|remove|destroy|unsubscribe|deactivate|revoke|cancel|reset|clear|purge|discard|disconnect|` +
+var harmful = text.Regexp(`(?i)log[ _-]?(out|off)|sign[ _-]?(out|off)|delete|remove|destroy|unsubscribe|deactivate|revoke|cancel|reset|clear|purge|discard|disconnect|` +
 	`trash|empty|erase|wipe|terminate|close.account|/(act|actions?|do)/|[?&](action|do|op|cmd)=|` +
 	`abmeld|auslogg|l(ö|oe)sch|entfern|d[eé]connex|d[eé]connect|supprim|cerrar.sesi|\bsalir|elimina|borrar|\besci\b|\bsair\b|exclu[ií]r|apagar|` +
 	`uitlog|afmeld|verwijder|wyloguj|usuń|logga.ut|выйти|выход|удал|ログアウト|削除|退出|注销|登出|删除|刪除|로그아웃|삭제`)
 
-var isFile = regexp.MustCompile(`(?i)\.(pdf|zip|csv|json|xml|txt|md|png|jpe?g|gif|svg|webp|mp[34]|ics)$`)
+var isFile = text.Regexp(`(?i)\.(pdf|zip|csv|json|xml|txt|md|png|jpe?g|gif|svg|webp|mp[34]|ics)$`)
 
 // mayFollow reports whether a link is to a page, and is safe to take.
 func mayFollow(link target.Link) bool {
-	return !harmful.MatchString(link.Href+" "+link.Text) && !isFile.MatchString(contract.RouteOf(link.URL))
+	return !harmful().MatchString(link.Href+" "+link.Text) && !isFile().MatchString(contract.RouteOf(link.URL))
 }

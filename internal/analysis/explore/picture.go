@@ -3,7 +3,6 @@ package explore
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -219,11 +218,11 @@ func (x *Explorer) Focused(reads []Step, on Step) []Step {
 	return all
 }
 
-var hasDigit = regexp.MustCompile(`[\w-]*\d[\w-]*`)
+var hasDigit = text.Regexp(`[\w-]*\d[\w-]*`)
 
 // shapeOf names a spot so that its like in another list item, or with another count, has the same name.
 func shapeOf(spot Spot) string {
-	return strconv.Itoa(int(spot.Part)) + spot.Tool + " " + hasDigit.ReplaceAllString(spot.Path, "#")
+	return strconv.Itoa(int(spot.Part)) + spot.Tool + " " + hasDigit().ReplaceAllString(spot.Path, "#")
 }
 
 // Changes returns where two pictures differ, in the parts named or else in all. It leaves
@@ -241,10 +240,10 @@ func (x *Explorer) Changes(before, after *Picture, control []Change, parts ...Pa
 	return changes
 }
 
-var timing = regexp.MustCompile(`^(ms|took\w*|elapsed\w*|latency\w*|(response|query|processing|execution|render)(time|ms)\w*)$`)
+var timing = text.Regexp(`^(ms|took\w*|elapsed\w*|latency\w*|(response|query|processing|execution|render)(time|ms)\w*)$`)
 
 // IsTiming reports whether a field's name says that it holds how long the call took.
-func IsTiming(key string) bool { return timing.MatchString(text.Fold(key)) }
+func IsTiming(key string) bool { return timing().MatchString(text.Fold(key)) }
 
 // isLive reports whether a part of an answer is known to change by itself, even if it does so only now and then.
 func (x *Explorer) isLive(spot Spot) bool {

@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func (r renames) learn(before, now *value.Value) {
 }
 
 func (r renames) learnProse(before, now, whole string) {
-	was, is := invent.Token.FindAllString(before, -1), invent.Token.FindAllString(now, -1)
+	was, is := invent.Token().FindAllString(before, -1), invent.Token().FindAllString(now, -1)
 	if len(was) != len(is) {
 		return
 	}
@@ -68,7 +67,7 @@ func (r renames) apply(args *value.Value) *value.Value {
 }
 
 // unsteady fits what is new on each run: moments, ages, UUIDs and other long runs of digits and letters.
-var unsteady = regexp.MustCompile(`(?i)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+Z?|\b\d{1,2}:\d\d:\d\d(\.\d+)?( ?[ap]m)?|\b\d+ ?\w+ ago\b|` +
+var unsteady = text.Regexp(`(?i)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+Z?|\b\d{1,2}:\d\d:\d\d(\.\d+)?( ?[ap]m)?|\b\d+ ?\w+ ago\b|` +
 	`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b\d{10,}\b|(\b|_)[0-9a-f]{8,}\b|(\b|_)[a-z]*(\d+[a-z]+){2,}\d*\b`)
 
 // Steady returns a text with a # for each part that looks as if it would differ on another run.
@@ -76,5 +75,5 @@ func Steady(said string) string {
 	if !strings.ContainsAny(said, "0123456789") {
 		return said
 	}
-	return unsteady.ReplaceAllString(said, "#")
+	return unsteady().ReplaceAllString(said, "#")
 }

@@ -171,7 +171,7 @@ func patternFor(prose, id string) string {
 	}
 	for size := min(6, len(before)); ; size = min(2*size, len(before)) {
 		lead := regexp.QuoteMeta(strings.ToValidUTF8(before[len(before)-size:], ""))
-		lead = invent.Token.ReplaceAllStringFunc(lead, func(token string) string {
+		lead = invent.Token().ReplaceAllStringFunc(lead, func(token string) string {
 			if strings.ContainsAny(token, "0123456789") {
 				return `[\w-]+`
 			}

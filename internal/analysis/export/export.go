@@ -3,8 +3,9 @@ package export
 
 import (
 	_ "embed"
-	"regexp"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
@@ -19,7 +20,7 @@ func List(c *contract.Contract) string {
 }
 
 // In a literal, this key would set the prototype.
-var protoKey = regexp.MustCompile(`(?m)^(\s*)"__proto__":`)
+var protoKey = text.Regexp(`(?m)^(\s*)"__proto__":`)
 
 // Module returns a JavaScript module that registers the tools with the page's handlers.
 func Module(c *contract.Contract) string {
@@ -42,5 +43,5 @@ func Module(c *contract.Contract) string {
 	}
 	// The escapes keep the module safe inside a script element.
 	literal := strings.NewReplacer("<", `\u003c`, "\u2028", `\u2028`, "\u2029", `\u2029`).Replace(value.List(tools...).Indented())
-	return strings.Replace(module, "TOOLS", protoKey.ReplaceAllString(literal, `$1["__proto__"]:`), 1)
+	return strings.Replace(module, "TOOLS", protoKey().ReplaceAllString(literal, `$1["__proto__"]:`), 1)
 }

@@ -3,7 +3,6 @@
 package invent
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -150,10 +149,10 @@ func isVague(key string) bool {
 
 var (
 	// Token is a word of prose that could be passed on.
-	Token  = regexp.MustCompile(`[\pL\d]+(?:[-_:.@/][\pL\d]+)*`)
-	quoted = regexp.MustCompile("[\"“`]([^\"”`\n]{1,60})[\"”`]|(?:^|[\\s(\\[])['‘]([^'’\n]{1,60})['’]")
-	listed = regexp.MustCompile(`(?i)(?::|\b(?:are|of|like|e\.g\.|such as|example|try|use)\b[:,]?)\s+([^:;()\n]+?)(?:\.(?:\s|$)|[;)\n]|$)`)
-	joiner = regexp.MustCompile(`\s*(?:,|\||\bor\b|\band\b)\s*`)
+	Token  = text.Regexp(`[\pL\d]+(?:[-_:.@/][\pL\d]+)*`)
+	quoted = text.Regexp("[\"“`]([^\"”`\n]{1,60})[\"”`]|(?:^|[\\s(\\[])['‘]([^'’\n]{1,60})['’]")
+	listed = text.Regexp(`(?i)(?::|\b(?:are|of|like|e\.g\.|such as|example|try|use)\b[:,]?)\s+([^:;()\n]+?)(?:\.(?:\s|$)|[;)\n]|$)`)
+	joiner = text.Regexp(`\s*(?:,|\||\bor\b|\band\b)\s*`)
 )
 
 func (k *Known) prose(said string, at clue) {
@@ -165,7 +164,7 @@ func (k *Known) prose(said string, at clue) {
 			k.walk(parsed, clue{tool: at.tool, made: at.made, words: outer})
 		}
 	}
-	tokens := Token.FindAllString(said, -1)
+	tokens := Token().FindAllString(said, -1)
 	for i, token := range tokens {
 		if LooksLikeID(token) || isDigits(token) {
 			at.value, at.words = value.Str(token), slices.Concat(stems(strings.Join(tokens[max(i-2, 0):i], " ")), outer)
@@ -181,14 +180,14 @@ func (k *Known) prose(said string, at clue) {
 
 // offered returns what some prose quotes, and with lists also what it lists.
 func offered(said string, lists bool) (phrases []string) {
-	for _, match := range quoted.FindAllStringSubmatch(said, itemsRead) {
+	for _, match := range quoted().FindAllStringSubmatch(said, itemsRead) {
 		phrases = append(phrases, match[1]+match[2])
 	}
 	if !lists {
 		return phrases
 	}
-	for _, match := range listed.FindAllStringSubmatch(said, itemsRead) {
-		for _, phrase := range joiner.Split(match[1], itemsRead) {
+	for _, match := range listed().FindAllStringSubmatch(said, itemsRead) {
+		for _, phrase := range joiner().Split(match[1], itemsRead) {
 			if phrase = strings.Trim(phrase, ` "'`+"`"); phrase != "" && strings.Count(phrase, " ") <= 2 {
 				phrases = append(phrases, phrase)
 			}
@@ -197,13 +196,13 @@ func offered(said string, lists bool) (phrases []string) {
 	return phrases
 }
 
-var idShape = regexp.MustCompile(`^[\w.:@/-]{2,80}$`)
+var idShape = text.Regexp(`^[\w.:@/-]{2,80}$`)
 
 // LooksLikeID reports whether a word is more likely a code than language.
 func LooksLikeID(word string) bool {
 	hasDigit := strings.ContainsAny(word, "0123456789")
 	isCode := len(word) >= 3 && word == strings.ToUpper(word) || strings.Contains(word, "_")
-	return idShape.MatchString(word) && !isDigits(word) && (hasDigit || isCode)
+	return idShape().MatchString(word) && !isDigits(word) && (hasDigit || isCode)
 }
 
 // isSnakeCase reports whether a word is such as programs name their fields and tools with.

@@ -3,7 +3,6 @@ package invent
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,12 +13,12 @@ import (
 	"toolpact/internal/data/value"
 )
 
-var saysDate = regexp.MustCompile(`(?i)YYYY-MM-DD|ISO[ -]?8601|\\d\{4\}-|\[0-9\]\{4\}-`)
+var saysDate = text.Regexp(`(?i)YYYY-MM-DD|ISO[ -]?8601|\\d\{4\}-|\[0-9\]\{4\}-`)
 
 // IsDate reports whether the slot takes a day or a moment.
 func (s *Slot) IsDate() bool {
 	format := s.Rules.Get("format").Str()
-	isSaid := saysDate.MatchString(s.Description() + s.Rules.Get("pattern").Str() + format)
+	isSaid := saysDate().MatchString(s.Description() + s.Rules.Get("pattern").Str() + format)
 	return s.Type() == "string" && s.Choices() == nil && (strings.HasPrefix(format, "date") || isSaid || s.Is("date deadline due checkin checkout"))
 }
 

@@ -1,10 +1,11 @@
 package invent
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/schema"
 	"toolpact/internal/data/value"
@@ -41,12 +42,12 @@ func (s *Slot) Is(words string) bool {
 	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return slices.Contains(s.words, word) })
 }
 
-var saysID = regexp.MustCompile(`(?i)\b(id|identifier|uuid|sku|slug)s?\b`)
+var saysID = text.Regexp(`(?i)\b(id|identifier|uuid|sku|slug)s?\b`)
 
 // IsID reports whether the slot names something that the site has.
 func (s *Slot) IsID() bool {
 	isNamedSo := s.Is("id uuid sku slug ref reference code key handle token cursor") && !s.Is("zip postal post country")
-	return s.Choices() == nil && s.Type() != "boolean" && (isNamedSo || saysID.MatchString(s.Description()) && !s.IsQuery())
+	return s.Choices() == nil && s.Type() != "boolean" && (isNamedSo || saysID().MatchString(s.Description()) && !s.IsQuery())
 }
 
 // IsLike reports whether two slots take the same kind of thing, by their names.

@@ -1,8 +1,9 @@
 package invent
 
 import (
-	"regexp"
 	"slices"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/value"
 )
@@ -17,7 +18,7 @@ const mostPageWords = 16
 // commonLetters are in so many words that a search for a part of one finds nearly all.
 var commonLetters = []string{"a", "e", "an", "er", "in"}
 
-var longWord = regexp.MustCompile(`\pL{4,}`)
+var longWord = text.Regexp(`\pL{4,}`)
 
 // Terms returns what a search might find something by: the slot's likeliest values, the site's own words, and common letters.
 func (in Inventor) Terms(s *Slot) (terms []*value.Value) {
@@ -43,7 +44,7 @@ func (in Inventor) pageWords() (sample []string) {
 		if c.origin == InRefusal {
 			continue
 		}
-		for _, word := range longWord.FindAllString(c.value.Str(), 3) {
+		for _, word := range longWord().FindAllString(c.value.Str(), 3) {
 			if !slices.Contains(words, word) {
 				words = append(words, word)
 			}

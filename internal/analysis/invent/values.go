@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"toolpact/internal/data/text"
+
 	"toolpact/internal/data/solve"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
@@ -125,7 +127,7 @@ func (in Inventor) seen(s *Slot) (likely, possible []*value.Value) {
 
 var idWords = strings.Fields("id uuid sku slug ref reference code key number no")
 
-var dateOrScore = regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d{1,2}[-:]\d{1,2}|\d+\.\d\d)$`)
+var dateOrScore = text.Regexp(`^(\d{4}-\d\d-\d\d|\d{1,2}[-:]\d{1,2}|\d+\.\d\d)$`)
 
 // judge returns how well a seen value suits the slot, by the names around both.
 func (s *Slot) judge() func(clue) int {
@@ -150,7 +152,7 @@ func (s *Slot) judge() func(clue) int {
 			score = 35
 		case isQuery && slices.Contains([]string{"title", "name", "label", "subject"}, key):
 			score = 50
-		case isID && c.key == "" && (isSnakeCase(c.value.Str()) || dateOrScore.MatchString(c.value.Str())):
+		case isID && c.key == "" && (isSnakeCase(c.value.Str()) || dateOrScore().MatchString(c.value.Str())):
 			score = 4
 		case c.origin == InRefusal && c.tool == s.tool.Name:
 			score = 42

@@ -2,9 +2,10 @@
 package origin
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/data/value"
@@ -21,7 +22,7 @@ type Finder struct {
 }
 
 // isAboutSource fits files that repeat a tool's text and do not declare it.
-var isAboutSource = regexp.MustCompile(`(?i)\.(md|mdx|txt|jsonl|snap|map|har)$|[._-](test|spec|min)\.\w+$|(^|/)(__tests__|tests?|e2e)/`)
+var isAboutSource = text.Regexp(`(?i)\.(md|mdx|txt|jsonl|snap|map|har)$|[._-](test|spec|min)\.\w+$|(^|/)(__tests__|tests?|e2e)/`)
 
 // New looks through the repository of the current folder, but for toolpact's own files. Outside one it finds nothing.
 // Of several tools with one name, the earlier is tried first.
@@ -33,7 +34,7 @@ func New(tools []*contract.Tool, own []string) *Finder {
 	}
 	for _, path := range gitrev.Holding(".", slices.DeleteFunc(texts, func(text string) bool { return text == "" })) {
 		isOwn := slices.ContainsFunc(own, func(other string) bool { return config.SamePath(path, other) })
-		if content, err := source.ReadText(source.Disk{}, path); err == nil && !isOwn && !isAboutSource.MatchString(path) {
+		if content, err := source.ReadText(source.Disk{}, path); err == nil && !isOwn && !isAboutSource().MatchString(path) {
 			f.files = append(f.files, &source.File{Path: path, Text: content})
 		}
 	}

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 )
 
 // engineError fits what a runtime says of a mistake in a program, as against what a program says of its input.
-var engineError = regexp.MustCompile(`Cannot (read|set) propert|Cannot destructure|is not (a function|iterable|a constructor|defined\b)|` +
+var engineError = text.Regexp(`Cannot (read|set) propert|Cannot destructure|is not (a function|iterable|a constructor|defined\b)|` +
 	`before initialization|Assignment to constant|Cannot convert \w+.* to (object|a BigInt|primitive)|Cannot use 'in' operator|Maximum call stack|` +
 	`Invalid (time value|array length|count value|string length|regular expression)|Reduce of empty array|Converting circular structure|` +
 	`serialize a BigInt|Failed to execute '|is not valid JSON|Unexpected (token|end of JSON)|Cannot assign to read only|is not extensible|` +
@@ -35,7 +34,7 @@ var callCrashes = &Check{
 		Good:    `tool("greet", {name: text}, ({name = "you"}) => { if (!name) throw new TypeError("Give a name."); return "Hello, " + name }, {optional: ["name"], readOnly: true})`,
 	},
 	Step: func(_ *prober, _ *explore.Tool, step *explore.Step) string {
-		if step.Invalid || step.Error == nil || !isJudged(step) || !engineError.MatchString(step.Error.Message) {
+		if step.Invalid || step.Error == nil || !isJudged(step) || !engineError().MatchString(step.Error.Message) {
 			return ""
 		}
 		said, _, _ := strings.Cut(step.Error.Message, "\n")
@@ -72,7 +71,7 @@ var callHangs = &Check{
 	},
 }
 
-var cannotAnswer = regexp.MustCompile(`(?i)respondWith|submit button`)
+var cannotAnswer = text.Regexp(`(?i)respondWith|submit button`)
 
 var formUnanswered = &Check{
 	Rule: lint.Rule{
@@ -84,7 +83,7 @@ var formUnanswered = &Check{
 	},
 	NeedsPage: true,
 	Step: func(_ *prober, t *explore.Tool, step *explore.Step) string {
-		if !t.IsForm() || step.Error == nil || !cannotAnswer.MatchString(step.Error.Message) {
+		if !t.IsForm() || step.Error == nil || !cannotAnswer().MatchString(step.Error.Message) {
 			return ""
 		}
 		return "the browser says: " + text.Clip(step.Error.Message, 200)

@@ -52,12 +52,12 @@ func showsInvalid(p *prober, s explore.Scenario, v invent.Variation) string {
 	}
 	switch {
 	case v.Kind == invent.Missing:
-		if brings(garbage) {
+		if brings(garbage()) {
 			return "it acts without " + v.Slot.Name() + ", which its schema requires"
 		}
 		return ""
 	case v.Limit == nil:
-		if !brings(regexp.MustCompile(regexp.QuoteMeta(v.Value.Text()))) && !brings(garbage) {
+		if !brings(regexp.MustCompile(regexp.QuoteMeta(v.Value.Text()))) && !brings(garbage()) {
 			return ""
 		}
 	case isAsIfAllowed(p, s, e, v):

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -286,7 +285,7 @@ func (s paramSuspect) isAlike(both explore.Scenario) bool {
 	return len(control) > 0 && len(control) <= 6 && !s.KeepsState && len(differences(a, b, control)) == 0
 }
 
-var saysConditional = regexp.MustCompile(`(?i)\b(required|needed|necessary|must)\b|at least one|either|unless`)
+var saysConditional = text.Regexp(`(?i)\b(required|needed|necessary|must)\b|at least one|either|unless`)
 
 var optionalDemanded = &Check{
 	Rule: lint.Rule{
@@ -299,7 +298,7 @@ var optionalDemanded = &Check{
 	Tool: func(p *prober, t *explore.Tool) {
 		for _, trial := range trials(t) {
 			slot := trial.Slot
-			if trial.Kind != invent.Without || !trial.Fresh || trial.Step().Succeeded() || saysConditional.MatchString(slot.Description()+" "+t.Description) {
+			if trial.Kind != invent.Without || !trial.Fresh || trial.Step().Succeeded() || saysConditional().MatchString(slot.Description()+" "+t.Description) {
 				continue
 			}
 			worksWithout := slices.ContainsFunc(successes(t), func(other *explore.Trial) bool { return other.Args.At(slot.Holder...) == nil })
@@ -321,15 +320,15 @@ var optionalDemanded = &Check{
 }
 
 var (
-	saysAlternative = regexp.MustCompile(`(?i)at least one|either|nothing to|\bwhen\b|\bif\b`)
-	saysChoice      = regexp.MustCompile(`(?i)one of|\bor\b`)
+	saysAlternative = text.Regexp(`(?i)at least one|either|nothing to|\bwhen\b|\bif\b`)
+	saysChoice      = text.Regexp(`(?i)one of|\bor\b`)
 )
 
-var saysMissing = regexp.MustCompile(`(?i)\b(required?|missing|must|needs?|needed|provide|specify|give|expected|undefined)\b`)
+var saysMissing = text.Regexp(`(?i)\b(required?|missing|must|needs?|needed|provide|specify|give|expected|undefined)\b`)
 
 // asksFor reports whether a refusal is about the parameter. One about a record may only be got round by it, as by "force".
 func asksFor(slot *invent.Slot, refused *explore.Step) bool {
-	return slot.IsNamedIn(refused.Error, refused.Args) || saysMissing.MatchString(refused.Error.Message)
+	return slot.IsNamedIn(refused.Error, refused.Args) || saysMissing().MatchString(refused.Error.Message)
 }
 
 // offersAnotherWay reports whether a refusal says that the parameter is needed only at times, or that another would do.
@@ -337,7 +336,7 @@ func offersAnotherWay(t *explore.Tool, slot *invent.Slot, refusal string) bool {
 	namesAnother := slices.ContainsFunc(t.Params().Keys(), func(name string) bool {
 		return name != slot.Path[0] && strings.Contains(text.Fold(refusal), text.Fold(name))
 	})
-	return saysAlternative.MatchString(refusal) || saysChoice.MatchString(refusal) && namesAnother
+	return saysAlternative().MatchString(refusal) || saysChoice().MatchString(refusal) && namesAnother
 }
 
 // worksOtherwise reports whether a call can do without the parameter given other choices, or other optional ones.

@@ -100,7 +100,7 @@ func (p *prober) watch(r *explore.Run, step *explore.Step) {
 	for _, request := range step.Trace.Requests {
 		note(p.senders, request.Method+request.Path, step.Tool)
 	}
-	for _, frame := range stackFrame.FindAllString(step.Trace.Stack, -1) {
+	for _, frame := range stackFrame().FindAllString(step.Trace.Stack, -1) {
 		note(p.framed, frame, step.Tool)
 	}
 	p.noteSecrets(r, step)

@@ -3,7 +3,6 @@ package probe
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,11 +114,11 @@ func (p *prober) spell(f *finding.Finding, s explore.Scenario) {
 	}
 }
 
-var stackFrame = regexp.MustCompile(`(https?://[^\s()]+?):(\d+):(\d+)`)
+var stackFrame = text.Regexp(`(https?://[^\s()]+?):(\d+):(\d+)`)
 
 // lineOf returns the innermost place of a stack that is in the page's own code. Unless it threw, a helper that tools share is not theirs.
 func (p *prober) lineOf(stack string, threw bool) source.Location {
-	for _, frame := range stackFrame.FindAllStringSubmatch(stack, -1) {
+	for _, frame := range stackFrame().FindAllStringSubmatch(stack, -1) {
 		if !strings.Contains(frame[1], "node_modules") && (threw || len(p.framed[frame[0]]) <= 1) {
 			line, _ := strconv.Atoi(frame[2])
 			column, _ := strconv.Atoi(frame[3])
@@ -215,7 +214,7 @@ func (p *prober) isBackground(request target.Exchange) bool {
 		}
 	}
 	isEverywhere := reads > 0 && writes > 0 && 3*(reads+writes) > 2*len(p.Tools)
-	return target.Analytics.MatchString(request.Path) || isEverywhere && !strings.Contains(request.Path, "graphql")
+	return target.Analytics().MatchString(request.Path) || isEverywhere && !strings.Contains(request.Path, "graphql")
 }
 
 func isWrite(request target.Exchange) bool {

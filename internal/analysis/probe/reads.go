@@ -1,8 +1,9 @@
 package probe
 
 import (
-	"regexp"
 	"slices"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/analysis/explore"
 	"toolpact/internal/analysis/invent"
@@ -22,7 +23,7 @@ var readSendsWrite = &Check{
 	NeedsPage: true,
 	Step: func(_ *prober, t *explore.Tool, step *explore.Step) string {
 		for _, request := range step.Trace.Requests {
-			if t.IsMarkedReadOnly() && slices.Contains([]string{"PUT", "PATCH", "DELETE"}, request.Method) && !target.Analytics.MatchString(request.Path) {
+			if t.IsMarkedReadOnly() && slices.Contains([]string{"PUT", "PATCH", "DELETE"}, request.Method) && !target.Analytics().MatchString(request.Path) {
 				return "it is marked read-only, and sends " + request.Method + " " + contract.RouteOf(request.Path)
 			}
 		}
@@ -101,7 +102,7 @@ func showsReadWrite(p *prober, s explore.Scenario) string {
 }
 
 // saysUnderWay fits a result that owns up to being no final word.
-var saysUnderWay = regexp.MustCompile(`(?i)queue|pending|started|in progress|processing|schedul(ed|ing) |shortly|will be|background|offline|locally|retry|not (be )?(saved|synced)|unsynced|warning`)
+var saysUnderWay = text.Regexp(`(?i)queue|pending|started|in progress|processing|schedul(ed|ing) |shortly|will be|background|offline|locally|retry|not (be )?(saved|synced)|unsynced|warning`)
 
 var readIsStale = &Check{
 	Rule: lint.Rule{
@@ -146,7 +147,7 @@ func showsStale(p *prober, s explore.Scenario) string {
 	atOnce := r.Read(read)
 	r.Pass(aWhile)
 	later := p.dataChanges(atOnce, r.Read(read))
-	if !write.Succeeded() || saysUnderWay.MatchString(write.Result.String()) || len(later) == 0 || len(p.dataChanges(before, atOnce)) > 0 {
+	if !write.Succeeded() || saysUnderWay().MatchString(write.Result.String()) || len(later) == 0 || len(p.dataChanges(before, atOnce)) > 0 {
 		return ""
 	}
 	return write.Tool + " answers, and only some time later " + tell(later[0])

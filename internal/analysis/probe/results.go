@@ -3,7 +3,6 @@ package probe
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,17 +73,17 @@ func asksForMuch(args *value.Value) bool {
 }
 
 var (
-	garbage = regexp.MustCompile(`\bNaN\b|\[object \w+\]|\bundefined\b|\bInvalid Date\b`)
+	garbage = text.Regexp(`\bNaN\b|\[object \w+\]|\bundefined\b|\bInvalid Date\b`)
 	// Prose may speak of such things.
-	aboutCode = regexp.MustCompile("(?i)undefined (behaviou?r|variable|reference|value)|javascript|typeof|[`'\"](NaN|undefined)[`'\"] (is|means)|\\bNaN means|" +
+	aboutCode = text.Regexp("(?i)undefined (behaviou?r|variable|reference|value)|javascript|typeof|[`'\"](NaN|undefined)[`'\"] (is|means)|\\bNaN means|" +
 		`(zero|result|limit|function|term|slope) (is|are|remains) undefined`)
 )
 
 // garbled returns the first text that has a value which a program failed to fill in, cut to the part that shows it.
 func garbled(texts []string, passedIn string) string {
 	for _, said := range texts {
-		at := garbage.FindStringIndex(said)
-		if at != nil && !strings.Contains(passedIn, said[at[0]:at[1]]) && !aboutCode.MatchString(said) && !engineError.MatchString(said) {
+		at := garbage().FindStringIndex(said)
+		if at != nil && !strings.Contains(passedIn, said[at[0]:at[1]]) && !aboutCode().MatchString(said) && !engineError().MatchString(said) {
 			return strconv.Quote(strings.ToValidUTF8(said[max(at[0]-40, 0):min(at[1]+40, len(said))], ""))
 		}
 	}
@@ -142,7 +141,7 @@ var textGarbled = &Check{
 // noteSecrets reads the session's secrets where a result has something that could be one.
 func (p *prober) noteSecrets(r *explore.Run, step *explore.Step) {
 	p.secrets, p.afterInvalid = nil, r.IsSpoilt
-	if p.Page != nil && target.LongToken.MatchString(step.Answer().String()) {
+	if p.Page != nil && target.LongToken().MatchString(step.Answer().String()) {
 		p.secrets = r.Secrets()
 	}
 }

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,10 +26,10 @@ var failureHidden = &Check{
 	},
 	NeedsPage: true,
 	Step: func(p *prober, t *explore.Tool, step *explore.Step) string {
-		if step.Invalid || !step.Succeeded() || !isJudged(step) || saysUnderWay.MatchString(step.Result.String()) || saysNo(step.Result) {
+		if step.Invalid || !step.Succeeded() || !isJudged(step) || saysUnderWay().MatchString(step.Result.String()) || saysNo(step.Result) {
 			return ""
 		}
-		if said := step.Result.Str(); said != "" && !t.Reads() && !saysDone.MatchString(said) {
+		if said := step.Result.Str(); said != "" && !t.Reads() && !saysDone().MatchString(said) {
 			return "" // it may own up in other words, or in another language
 		}
 		requests := step.Trace.Requests
@@ -46,22 +45,22 @@ var failureHidden = &Check{
 	},
 }
 
-var saysDone = regexp.MustCompile(`(?i)\b(ok|done|success\w*|thanks?|sent|set|paid|put|now|[a-z]{2,}ed)\b`)
+var saysDone = text.Regexp(`(?i)\b(ok|done|success\w*|thanks?|sent|set|paid|put|now|[a-z]{2,}ed)\b`)
 
-var negative = regexp.MustCompile(`(?i)\b(no|not|nothing|none|cannot|unable|unknown|invalid|missing|already|unchanged|failed|sorry|must|please|only)\b|n't|\bfalse\b|^null$|^(\{\}|\[\])$|:0[,}]`)
+var negative = text.Regexp(`(?i)\b(no|not|nothing|none|cannot|unable|unknown|invalid|missing|already|unchanged|failed|sorry|must|please|only)\b|n't|\bfalse\b|^null$|^(\{\}|\[\])$|:0[,}]`)
 
-var aboutTheCall = regexp.MustCompile(`(?i)^(ok|success|status|result|message|note|reason|warning|detail|count)$|ed(_?count)?$`)
+var aboutTheCall = text.Regexp(`(?i)^(ok|success|status|result|message|note|reason|warning|detail|count)$|ed(_?count)?$`)
 
 // saysNo reports whether a result that is no refusal may still say that nothing was done.
 func saysNo(result *value.Value) bool {
 	outline := result
 	for _, m := range result.Members() {
 		// A record's own fields say nothing of the call.
-		if m.Value.Kind() >= value.Array || result.Len() > 3 && !aboutTheCall.MatchString(m.Key) {
+		if m.Value.Kind() >= value.Array || result.Len() > 3 && !aboutTheCall().MatchString(m.Key) {
 			outline = outline.Without(m.Key)
 		}
 	}
-	return (outline.Len() > 0 || result.Len() == 0) && negative.MatchString(outline.Text())
+	return (outline.Len() > 0 || result.Len() == 0) && negative().MatchString(outline.Text())
 }
 
 // leavesNoTrace are the verbs of calls whose effect is outside the page, or which are often asked for what already is.
@@ -162,7 +161,7 @@ func removesNothing(p *prober, t *explore.Tool, done []*explore.Trial) bool {
 		e := p.effectOf(s, aWhile)
 		// A list of all that there is, such as a catalogue, rightly keeps what leaves a cart. Then something else changes.
 		isElsewhere := len(p.Changes(e.before, e.after, nil, explore.InStore, explore.InPlace)) > 0 || p.Page != nil && len(p.Changes(e.before, e.after, nil, explore.InText)) > 3
-		if !e.Succeeded() || saysNo(e.Result) || !stillHolds(e) || !isIdle(e.before, e.after) || isElsewhere || saysUnderWay.MatchString(e.Result.String()) ||
+		if !e.Succeeded() || saysNo(e.Result) || !stillHolds(e) || !isIdle(e.before, e.after) || isElsewhere || saysUnderWay().MatchString(e.Result.String()) ||
 			!p.isListedWhereItShouldGo(e) {
 			return ""
 		}
@@ -214,7 +213,7 @@ var refusalChangesState = &Check{
 	Tool: func(p *prober, t *explore.Tool) {
 		changed := func(step *explore.Step, before, after *explore.Picture) []explore.Change {
 			// A crash or a hang is told as that, and a form that cannot answer was not refused.
-			if step.Succeeded() || step.Code() == runs.Timeout || isUnsure(step) || engineError.MatchString(step.Error.Message) || cannotAnswer.MatchString(step.Error.Message) {
+			if step.Succeeded() || step.Code() == runs.Timeout || isUnsure(step) || engineError().MatchString(step.Error.Message) || cannotAnswer().MatchString(step.Error.Message) {
 				return nil
 			}
 			return slices.DeleteFunc(p.Changes(before, after, nil, explore.InRead, explore.InStore), func(c explore.Change) bool {

@@ -7,9 +7,10 @@ import (
 	"maps"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/secret"
 	"toolpact/internal/data/source"
@@ -34,9 +35,9 @@ type Site struct {
 }
 
 var (
-	plainHeader = regexp.MustCompile(`(?i)^(accept|accept-language|user-agent|origin|referer)$`)
+	plainHeader = text.Regexp(`(?i)^(accept|accept-language|user-agent|origin|referer)$`)
 	// fromEnvironment fits a value that holds nothing of its own but a scheme or a cookie's name.
-	fromEnvironment = regexp.MustCompile(`^(\w+ )?(([\w.-]+=)?\$\{\w+\}(; ?)?)+$`)
+	fromEnvironment = text.Regexp(`^(\w+ )?(([\w.-]+=)?\$\{\w+\}(; ?)?)+$`)
 )
 
 // NewSite returns the site of that index in a folder's project. It refuses settings that would put a secret in toolpact.yaml.
@@ -46,7 +47,7 @@ func NewSite(settings *config.Site, folder string, index int) (*Site, error) {
 			source.Redacted(settings.Address))
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings.Headers)) {
-		if !plainHeader.MatchString(name) && !fromEnvironment.MatchString(settings.Headers[name]) {
+		if !plainHeader().MatchString(name) && !fromEnvironment().MatchString(settings.Headers[name]) {
 			return nil, fmt.Errorf("toolpact.yaml would keep the value of the header %s; put it in a variable of the environment, "+
 				"and give --header '%[1]s: ${NAME}' in single quotes", name)
 		}

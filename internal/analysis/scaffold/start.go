@@ -5,9 +5,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/spec/config"
@@ -22,7 +23,7 @@ var usualPorts = []struct{ command, port string }{
 // Lock files name the package manager.
 var managers = []struct{ lock, command string }{{"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}}
 
-var namedPort = regexp.MustCompile(`(?:--port[ =]|-[pl] |PORT=|localhost:|http\.server )(\d{2,5})\b`)
+var namedPort = text.Regexp(`(?:--port[ =]|-[pl] |PORT=|localhost:|http\.server )(\d{2,5})\b`)
 
 // StartCommand returns what serves a page on this machine, going by a package.json. It is "" where that is not plain:
 // a script that is known to serve the address's port is, and so is the only one that could.
@@ -57,7 +58,7 @@ func StartCommand(manifest, address string) string {
 }
 
 func portOf(script string) string {
-	if named := namedPort.FindStringSubmatch(script); named != nil {
+	if named := namedPort().FindStringSubmatch(script); named != nil {
 		return named[1]
 	}
 	for _, usual := range usualPorts {

@@ -130,7 +130,7 @@ func (c *comparer) scalarFits(at value.Path, held, got *value.Value) bool {
 		return false
 	case held.Str() == markFor(value.String).Str() && got.Get(jsonKey) != nil:
 		return true
-	case c.moves == nil || got.Kind() != value.String || !date.MatchString(held.Str()):
+	case c.moves == nil || got.Kind() != value.String || !date().MatchString(held.Str()):
 		return fits(held, got)
 	}
 	when := c.timing

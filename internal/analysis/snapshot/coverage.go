@@ -2,9 +2,10 @@ package snapshot
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/analysis/invent"
 	"toolpact/internal/data/value"
@@ -64,7 +65,7 @@ func pointsOf(slot *invent.Slot, given *value.Value) []string {
 	return []string{"a value of " + slot.Name()}
 }
 
-var particulars = regexp.MustCompile(`<\*>|[\w:.-]*\d[\w:.-]*`)
+var particulars = text.Regexp(`<\*>|[\w:.-]*\d[\w:.-]*`)
 
 // kindOfRefusal returns a refusal less its numbers, and what it repeats of the call.
 func kindOfRefusal(step snapfile.Step) string {
@@ -74,7 +75,7 @@ func kindOfRefusal(step snapfile.Step) string {
 			words = strings.ReplaceAll(words, given.Str(), "#")
 		}
 	})
-	return particulars.ReplaceAllString(words, "#")
+	return particulars().ReplaceAllString(words, "#")
 }
 
 // Uncovered names the tools that a snapshot never calls with success.

@@ -1,10 +1,11 @@
 package snapshot
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/snapfile"
@@ -51,14 +52,14 @@ func daysBetween(from, to time.Time) int { return int(Morning(to).Sub(Morning(fr
 // wholeWeeks rounds days up, so that a date keeps its weekday.
 func wholeWeeks(days int) int { return (days + 6) / 7 * 7 }
 
-var date = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
+var date = text.Regexp(`\d{4}-\d\d-\d\d`)
 
 func hasDateArgs(s *snapfile.Scenario) bool {
-	return s.Case == "" && slices.ContainsFunc(s.Steps, func(step snapfile.Step) bool { return date.MatchString(step.Args.String()) })
+	return s.Case == "" && slices.ContainsFunc(s.Steps, func(step snapfile.Step) bool { return date().MatchString(step.Args.String()) })
 }
 
 func hasDates(s *snapfile.Scenario) bool {
-	return hasDateArgs(s) || slices.ContainsFunc(s.Steps, func(step snapfile.Step) bool { return date.MatchString(step.Said.String()) })
+	return hasDateArgs(s) || slices.ContainsFunc(s.Steps, func(step snapfile.Step) bool { return date().MatchString(step.Said.String()) })
 }
 
 func movedDate(written string, days int) string {
@@ -74,14 +75,14 @@ func withDatesMoved(v *value.Value, days int) *value.Value {
 		if days == 0 || scalar.Kind() != value.String {
 			return scalar
 		}
-		return value.Str(date.ReplaceAllStringFunc(scalar.Str(), func(written string) string { return movedDate(written, days) }))
+		return value.Str(date().ReplaceAllStringFunc(scalar.Str(), func(written string) string { return movedDate(written, days) }))
 	})
 }
 
 // movedBack returns a text with each date that has moved from one of a held text's as it is there.
 func (t timing) movedBack(said, held string) string {
-	were := date.FindAllString(held, -1)
-	return date.ReplaceAllStringFunc(said, func(is string) string {
+	were := date().FindAllString(held, -1)
+	return date().ReplaceAllStringFunc(said, func(is string) string {
 		if len(were) == 0 || is != were[0] && !slices.ContainsFunc(t.moves, func(days int) bool { return movedDate(were[0], days) == is }) {
 			return is
 		}
@@ -91,7 +92,7 @@ func (t timing) movedBack(said, held string) string {
 	})
 }
 
-var moment = regexp.MustCompile(`(\d{4}-\d\d-\d\d[T ])?\d{1,2}:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d| ?[AP]M)?`)
+var moment = text.Regexp(`(\d{4}-\d\d-\d\d[T ])?\d{1,2}:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d| ?[AP]M)?`)
 
 // withoutMoments marks the readings of a server's clock, which quick runs may share: the time now, and any second of the weeks around it.
 func withoutMoments(v *value.Value, now time.Time) *value.Value {
@@ -107,10 +108,10 @@ func withoutMoments(v *value.Value, now time.Time) *value.Value {
 		} else if scalar.Kind() != value.String {
 			return scalar
 		}
-		marked := moment.ReplaceAllStringFunc(scalar.Str(), func(written string) string {
-			parts := moment.FindStringSubmatch(written)
+		marked := moment().ReplaceAllStringFunc(scalar.Str(), func(written string) string {
+			parts := moment().FindStringSubmatch(written)
 			itsDay, seconds := parts[1], parts[2]
-			parsed, _ := time.Parse(time.DateOnly, date.FindString(itsDay)) // with none, it is not near
+			parsed, _ := time.Parse(time.DateOnly, date().FindString(itsDay)) // with none, it is not near
 			isNow := slices.ContainsFunc(minutes, func(minute string) bool { return strings.HasPrefix(written[len(itsDay):], minute) })
 			switch {
 			case isNow && (itsDay == "" || now.Sub(parsed).Abs() < day+14*time.Hour && daysBetween(parsed, now) >= 0):

@@ -196,7 +196,7 @@ func (g *playing) noteSecretArgs(ctx context.Context, step runs.Step) {
 
 func (g *playing) noteSessionSecrets(ctx context.Context, step *runs.Step) {
 	page, isPage := g.Visit.(target.Inspector)
-	if !isPage || !target.LongToken.MatchString(saidIn(step).String()+g.Visit.Route()) {
+	if !isPage || !target.LongToken().MatchString(saidIn(step).String()+g.Visit.Route()) {
 		return
 	}
 	secrets, _ := page.Secrets(ctx) // a page that does not answer gave no result either

@@ -93,7 +93,7 @@ func placedSteps(file *snapfile.File, tools *contract.Contract) (all []placed) {
 				continue
 			}
 			// An update may move a scenario's dates.
-			place := value.Str(way + step.Name() + date.ReplaceAllString(step.Args.String(), "")).Digest()
+			place := value.Str(way + step.Name() + date().ReplaceAllString(step.Args.String(), "")).Digest()
 			counts[place]++
 			all = append(all, placed{step, s.Name(), s.Covers, fmt.Sprint(place, counts[place])})
 			if !isReadOnly(tools, step.Tool) && !step.Invalid {

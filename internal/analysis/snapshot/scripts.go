@@ -1,9 +1,10 @@
 package snapshot
 
 import (
-	"regexp"
 	"slices"
 	"time"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/secret"
 	"toolpact/internal/data/value"
@@ -75,7 +76,7 @@ func (s *Script) isHeldBy(held *snapfile.Scenario) bool {
 	})
 }
 
-var secretField = regexp.MustCompile(`(?i)pass(word|code|phrase)?\b|passw|pwd|secret|token|\bpin\b|otp|cv[vc]|card[_-]?(number|no)?\b|api[_-]?key`)
+var secretField = text.Regexp(`(?i)pass(word|code|phrase)?\b|passw|pwd|secret|token|\bpin\b|otp|cv[vc]|card[_-]?(number|no)?\b|api[_-]?key`)
 
 // secretArgs finds what the schema marks, and what is typed into a field or given to a parameter with a secret's name.
 func secretArgs(step runs.Step, tools []*contract.Tool) (spots []secret.Spot) {
@@ -87,7 +88,7 @@ func secretArgs(step runs.Step, tools []*contract.Tool) (spots []secret.Spot) {
 		if step.Person == runs.Fill && name == "value" {
 			name = step.Args.Get("selector").Str()
 		}
-		if secretField.MatchString(name) && given.Kind() != value.Bool {
+		if secretField().MatchString(name) && given.Kind() != value.Bool {
 			spots = append(spots, secret.Spot{Path: path, Value: given})
 		}
 	})

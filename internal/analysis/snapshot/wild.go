@@ -1,10 +1,11 @@
 package snapshot
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/analysis/invent"
 	"toolpact/internal/data/value"
@@ -95,17 +96,17 @@ func common(seen []*value.Value, earlier *value.Value) *value.Value {
 }
 
 // piece is a word, a number or an id, or one character between them. A moment's day is apart from its time, as it seldom differs.
-var piece = regexp.MustCompile(`(?s)<\*>|\d{4}-\d\d-\d\dT|[\pL\d]+(?:[-_:.][\pL\d]+)*|.`)
+var piece = text.Regexp(`(?s)<\*>|\d{4}-\d\d-\d\dT|[\pL\d]+(?:[-_:.][\pL\d]+)*|.`)
 
-var manyMarks = regexp.MustCompile(`<\*>(?:[-_]*<\*>)+`)
+var manyMarks = text.Regexp(`<\*>(?:[-_]*<\*>)+`)
 
 // commonText marks the pieces in which some texts differ, or else all between their common start and end.
 func commonText(texts []string) *value.Value {
-	pieces := piece.FindAllString(texts[0], -1)
+	pieces := piece().FindAllString(texts[0], -1)
 	for _, other := range texts[1:] {
-		pieces = commonPieces(pieces, piece.FindAllString(other, -1))
+		pieces = commonPieces(pieces, piece().FindAllString(other, -1))
 	}
-	held := manyMarks.ReplaceAllString(strings.Join(pieces, ""), anyPart)
+	held := manyMarks().ReplaceAllString(strings.Join(pieces, ""), anyPart)
 	if held == anyPart {
 		return markFor(value.String)
 	}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"toolpact/internal/data/text"
 )
 
 // FromHTML respells an input's pattern attribute, which is read with the flag v, for Compile. It is not anchored.
@@ -15,7 +17,7 @@ func FromHTML(attribute string) (source string, ok bool) {
 		if r.take("[") {
 			out.WriteString(r.class(0))
 		} else {
-			out.WriteString(r.match(outsideClass))
+			out.WriteString(r.match(outsideClass()))
 		}
 	}
 	if r.failed {
@@ -32,9 +34,9 @@ const (
 )
 
 var (
-	outsideClass = regexp.MustCompile(`^(?:` + setEscape + `|` + characterEscape + `|\\[bB\d]|\\k<[^>]+>|\{\d+(?:,\d*)?\}|[^\\\]{}])`)
-	classEscape  = regexp.MustCompile(`^(?:` + setEscape + `)`)
-	classLetter  = regexp.MustCompile(`^(?:` + characterEscape + "|\\\\[b0&!#%,:;<=>@`~-]|" + `[^()[\]{}/\\|-])`)
+	outsideClass = text.Regexp(`^(?:` + setEscape + `|` + characterEscape + `|\\[bB\d]|\\k<[^>]+>|\{\d+(?:,\d*)?\}|[^\\\]{}])`)
+	classEscape  = text.Regexp(`^(?:` + setEscape + `)`)
+	classLetter  = text.Regexp(`^(?:` + characterEscape + "|\\\\[b0&!#%,:;<=>@`~-]|" + `[^()[\]{}/\\|-])`)
 )
 
 const (
@@ -118,8 +120,8 @@ func (r *setReader) class(depth int) string {
 func (r *setReader) operand(depth int) operand {
 	if r.take("[") {
 		return operand{text: r.class(depth + 1), isNested: true}
-	} else if classEscape.MatchString(r.rest) {
-		return operand{text: r.match(classEscape)}
+	} else if classEscape().MatchString(r.rest) {
+		return operand{text: r.match(classEscape())}
 	}
 	first := r.letter()
 	if strings.HasPrefix(r.rest, "--") || !r.take("-") {
@@ -129,7 +131,7 @@ func (r *setReader) operand(depth int) operand {
 }
 
 func (r *setReader) letter() string {
-	letter := r.match(classLetter)
+	letter := r.match(classLetter())
 	if len(letter) == 1 && strings.Contains(reservedPairs, letter) && strings.HasPrefix(r.rest, letter) {
 		r.failed = true
 	}

@@ -12,6 +12,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"toolpact/internal/data/text"
+
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dlclark/regexp2/v2/syntax"
 )
@@ -53,13 +55,13 @@ func Compile(source string) (*Pattern, error) {
 	return entry.(compiled).pattern, entry.(compiled).err
 }
 
-var flagGroup = regexp.MustCompile(`^\(\?([a-zA-Z]+)\)`)
+var flagGroup = text.Regexp(`^\(\?([a-zA-Z]+)\)`)
 
 // CompileWithFlags reads a pattern as JavaScript's RegExp does. It may start
 // with a group of flags, such as (?i); Unicode mode needs the flag u.
 func CompileWithFlags(source string) (*Pattern, error) {
 	body, flags, options := source, "", regexp2.None
-	if group := flagGroup.FindStringSubmatch(source); group != nil {
+	if group := flagGroup().FindStringSubmatch(source); group != nil {
 		body, flags = source[len(group[0]):], group[1]
 	}
 	for _, flag := range flags {

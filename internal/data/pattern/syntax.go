@@ -2,9 +2,10 @@ package pattern
 
 import (
 	"iter"
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"toolpact/internal/data/text"
 )
 
 // token is one character of a pattern, or one backslash and the character after it.
@@ -32,12 +33,12 @@ func tokens(source string) iter.Seq[token] {
 	}
 }
 
-var ecmaGroup = regexp.MustCompile(`^\(\?(?:[=!]|<|[ims]*(?:-[ims]+)?:)`)
+var ecmaGroup = text.Regexp(`^\(\?(?:[=!]|<|[ims]*(?:-[ims]+)?:)`)
 
 // foreignGroup returns the start of the first group that only other dialects have, such as (?i).
 func foreignGroup(source string) string {
 	for t := range tokens(source) {
-		if !t.inClass && strings.HasPrefix(t.rest, "(?") && !ecmaGroup.MatchString(t.rest) {
+		if !t.inClass && strings.HasPrefix(t.rest, "(?") && !ecmaGroup().MatchString(t.rest) {
 			return string([]rune(t.rest + " ")[:3])
 		}
 	}
@@ -60,7 +61,7 @@ func ForeignEscape(source string) string {
 
 const ecmaSpace = `\t\n\v\f\r \x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}`
 
-var unicodeEscape = regexp.MustCompile(`^\\u([0-9a-cA-Ce-fE-F][0-9a-fA-F]{3})`) // surrogates aside
+var unicodeEscape = text.Regexp(`^\\u([0-9a-cA-Ce-fE-F][0-9a-fA-F]{3})`) // surrogates aside
 
 // toGo respells a valid ECMAScript pattern for Go's regexp package. It gives
 // up wherever the two could differ in meaning.
@@ -86,7 +87,7 @@ func toGo(source string) (string, bool) {
 			out.WriteString("[" + ecmaSpace + "]")
 		case t.text == `\S` && !t.inClass:
 			out.WriteString("[^" + ecmaSpace + "]")
-		case t.text == `\u` && unicodeEscape.MatchString(t.rest):
+		case t.text == `\u` && unicodeEscape().MatchString(t.rest):
 			out.WriteString(`\x{` + t.rest[2:6] + "}")
 			skip = 4
 		case t.text[0] == '\\' && !sameEscape(t):

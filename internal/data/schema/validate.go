@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -29,6 +30,9 @@ type compiler struct {
 	mutex   sync.Mutex // guards the two below
 	library *jsonschema.Compiler
 	parts   map[*value.Value]*jsonschema.Schema
+
+	fitting    sync.Map
+	remembered atomic.Int64
 }
 
 // Usable returns the *Fault that keeps s from checking values, if there is one.
@@ -122,6 +126,20 @@ func Explain(violations []Violation) string {
 // Validate returns why v does not fit s, in a stable order. An error means
 // that v could not be checked.
 func (s *Schema) Validate(v *value.Value) ([]Violation, error) { return s.ValidatePart(s.Root, v) }
+
+// ValidateCall is Validate for arguments, which the trials of a case repeat. It remembers the first short ones that fit.
+func (s *Schema) ValidateCall(args *value.Value) ([]Violation, error) {
+	const longest, most = 512, 4096
+	spelling, fitting := args.String(), &s.compiler.fitting
+	if _, isKnown := fitting.Load(spelling); isKnown {
+		return nil, nil
+	}
+	violations, err := s.Validate(args)
+	if violations == nil && err == nil && len(spelling) <= longest && s.compiler.remembered.Add(1) <= most {
+		fitting.Store(spelling, true)
+	}
+	return violations, err
+}
 
 // ValidatePart is Validate for one of s's subschemas.
 func (s *Schema) ValidatePart(node, v *value.Value) ([]Violation, error) {

@@ -1,9 +1,10 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/value"
 )
@@ -31,15 +32,15 @@ func Like(standIn *value.Value) *value.Value {
 	return value.Str("[secret like " + standIn.Str() + "]")
 }
 
-var likeName = regexp.MustCompile(`\[secret (?:number like ([1-9]\d*)|like ([^\]]*))\]`)
+var likeName = text.Regexp(`\[secret (?:number like ([1-9]\d*)|like ([^\]]*))\]`)
 
 // WithStandIns returns a scalar with the stand-in in place of each name that Like gave.
 func WithStandIns(scalar *value.Value) *value.Value {
 	if !strings.Contains(scalar.Str(), "[secret ") {
 		return scalar
 	}
-	if match := likeName.FindStringSubmatch(scalar.Str()); match != nil && match[0] == scalar.Str() && match[1] != "" {
+	if match := likeName().FindStringSubmatch(scalar.Str()); match != nil && match[0] == scalar.Str() && match[1] != "" {
 		return value.MustParse(match[1])
 	}
-	return value.Str(likeName.ReplaceAllString(scalar.Str(), "$1$2"))
+	return value.Str(likeName().ReplaceAllString(scalar.Str(), "$1$2"))
 }

@@ -2,8 +2,9 @@ package source
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
+
+	"toolpact/internal/data/text"
 )
 
 // Redacted returns a URL as it may be shown: without its user and password, the
@@ -18,10 +19,10 @@ func Redacted(path string) string {
 	return redact(path)
 }
 
-var urlInText = regexp.MustCompile(`(?i)https?://[^\s"]*(?:=\.\.\.|[^\s".,:;)])`)
+var urlInText = text.Regexp(`(?i)https?://[^\s"]*(?:=\.\.\.|[^\s".,:;)])`)
 
 // RedactedIn applies Redacted to each URL in a message.
-func RedactedIn(message string) string { return urlInText.ReplaceAllStringFunc(message, redact) }
+func RedactedIn(message string) string { return urlInText().ReplaceAllStringFunc(message, redact) }
 
 // redact works on the text, because a URL that does not parse is the likeliest to be printed.
 func redact(address string) string {

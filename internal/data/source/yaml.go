@@ -5,10 +5,11 @@ import (
 	"io"
 	"math"
 	"math/big"
-	"regexp"
 	"sort"
 	"strconv"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"gopkg.in/yaml.v3"
 
@@ -67,7 +68,7 @@ func parseYAML(f *File, problems *Problems) *value.Value {
 	}
 }
 
-var parserError = regexp.MustCompile(`^did not find expected (?:key|node content|'-' indicator|<document start>)`)
+var parserError = text.Regexp(`^did not find expected (?:key|node content|'-' indicator|<document start>)`)
 
 func (r *yamlReader) syntaxError(err error) {
 	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
@@ -90,7 +91,7 @@ func (r *yamlReader) syntaxError(err error) {
 	case strings.Contains(message, "did not find expected ','"):
 		// The library counts lines from 0 in its parser's errors, and from 1 in its scanner's.
 		line, message = line+1, message+"; inside [...] or {...}, quote text that holds ? [ ] { or }"
-	case parserError.MatchString(message):
+	case parserError().MatchString(message):
 		line, message = r.faultyLine(line+1, err), message+"; check the indentation and quotes of this line, and of the one above"
 	}
 	r.problems.list = append(r.problems.list, Problem{Location{File: r.file.Path, Line: line}, "invalid YAML: " + message})
@@ -199,7 +200,7 @@ func (r *yamlReader) mapping(n *yaml.Node, depth int) *value.Value {
 }
 
 // coreNumber is a number of YAML 1.2. The library also takes 1_000 and reads 010 as 8.
-var coreNumber = regexp.MustCompile(`^(?:0x[0-9a-fA-F]+|0o[0-7]+|[-+]?(?:\.[0-9]+|(?:0|[1-9][0-9]*)(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)$`)
+var coreNumber = text.Regexp(`^(?:0x[0-9a-fA-F]+|0o[0-7]+|[-+]?(?:\.[0-9]+|(?:0|[1-9][0-9]*)(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)$`)
 
 func (r *yamlReader) scalar(n *yaml.Node) *value.Value {
 	kind, spelling, pos := value.String, n.Value, r.pos(n)
@@ -214,7 +215,7 @@ func (r *yamlReader) scalar(n *yaml.Node) *value.Value {
 		kind, spelling = value.Bool, strconv.FormatBool(strings.EqualFold(n.Value, "true"))
 	case "!!int", "!!float":
 		// Anything else, such as the postcode 02134, stays text.
-		if !coreNumber.MatchString(spelling) {
+		if !coreNumber().MatchString(spelling) {
 			break
 		}
 		kind, spelling = value.Number, jsonNumber(spelling)

@@ -42,9 +42,14 @@ func (v *Value) Merge(other *Value) *Value {
 
 // Pick returns an object with those of keys that v has.
 func (v *Value) Pick(keys ...string) *Value {
-	members := make([]Member, len(keys))
-	for i, key := range keys {
-		members[i] = Field(key, v.Get(key))
+	var members []Member
+	for _, key := range keys {
+		if found := v.Get(key); found != nil {
+			members = append(members, Field(key, found))
+		}
+	}
+	if members == nil {
+		return EmptyObject
 	}
 	return Obj(members...)
 }

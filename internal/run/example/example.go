@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 
+	"toolpact/internal/data/text"
+
 	"toolpact/grade"
 	"toolpact/internal/data/schema"
 	"toolpact/internal/data/solve"
@@ -28,7 +30,7 @@ func Args(spec *value.Value, tool *schema.Schema) (*value.Value, error) {
 }
 
 var (
-	leadingFlags = regexp.MustCompile(`^\(\?[a-z]+\)`)
+	leadingFlags = text.Regexp(`^\(\?[a-z]+\)`)
 	comparisons  = map[string]string{"$gt": "exclusiveMinimum", "$gte": "minimum", "$lt": "exclusiveMaximum", "$lte": "maximum"}
 )
 
@@ -82,7 +84,7 @@ func schemaForOperator(name string, operand *value.Value) *value.Value {
 	case "$type":
 		return value.Obj(value.Field("type", value.Str(operand.Text())))
 	case "$pattern":
-		return typed("string", "pattern", value.Str(leadingFlags.ReplaceAllString(operand.Str(), "")))
+		return typed("string", "pattern", value.Str(leadingFlags().ReplaceAllString(operand.Str(), "")))
 	case "$contains":
 		return typed("string", "pattern", value.Str(regexp.QuoteMeta(operand.Text()))).With("examples", value.List(value.Str(operand.Text())))
 	case "$some":

@@ -34,7 +34,7 @@ func (s *Session) checkInput(e *runs.Entry, declared []*contract.Tool) error {
 		if s.Unchecked {
 			continue
 		}
-		violations, err := t.Rules().Validate(e.Args)
+		violations, err := t.Rules().ValidateCall(e.Args)
 		if err != nil {
 			return s.uncheckable(t, "calls", t.SchemaKey, err)
 		}

@@ -7,10 +7,11 @@ import (
 	"net"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/grade"
 	"toolpact/internal/data/pattern"
@@ -135,14 +136,14 @@ func (s *Site) Fails() func(*value.Value) bool {
 	}
 }
 
-var variable = regexp.MustCompile(`\$\{(\w+)\}`)
+var variable = text.Regexp(`\$\{(\w+)\}`)
 
 // HeaderValues returns the headers with the environment's values in them.
 func HeaderValues(templates map[string]string) (headers map[string]string, err error) {
 	headers = map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(templates)) {
-		headers[name] = variable.ReplaceAllStringFunc(templates[name], func(written string) string {
-			given := strings.TrimSpace(os.Getenv(variable.FindStringSubmatch(written)[1]))
+		headers[name] = variable().ReplaceAllStringFunc(templates[name], func(written string) string {
+			given := strings.TrimSpace(os.Getenv(variable().FindStringSubmatch(written)[1]))
 			if given == "" {
 				err = errors.Join(err, fmt.Errorf("the header %s needs %s, which is not set in the environment", name, written))
 			}
@@ -156,7 +157,7 @@ func HeaderValues(templates map[string]string) (headers map[string]string, err e
 func (s *Site) HeaderVariables() map[string]string {
 	given := map[string]string{}
 	for _, written := range s.Headers {
-		for _, match := range variable.FindAllStringSubmatch(written, -1) {
+		for _, match := range variable().FindAllStringSubmatch(written, -1) {
 			given[match[1]] = strings.TrimSpace(os.Getenv(match[1]))
 		}
 	}

@@ -3,9 +3,10 @@ package contract
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"toolpact/internal/data/text"
 )
 
 // RouteOf returns the route of a page's URL: its path, and its fragment if that is a path too.
@@ -57,13 +58,13 @@ func (t *Tool) SharesPageWith(other *Tool) bool {
 }
 
 // looksLikeID fits 42, bk-41 and a UUID, and not v2, step1 or a file's name.
-var looksLikeID = regexp.MustCompile(`^(\d+|[\w-]*[-_]\d[\w-]*|[\w-]*\d{2}[\w-]*|[0-9a-f-]{8,}\d[0-9a-f-]*)$`)
+var looksLikeID = text.Regexp(`^(\d+|[\w-]*[-_]\d[\w-]*|[\w-]*\d{2}[\w-]*|[0-9a-f-]{8,}\d[0-9a-f-]*)$`)
 
 // Generalised returns a route with each segment that looks like an id as :id.
 func Generalised(route string) string {
 	segments := strings.Split(route, "/")
 	for i, segment := range segments {
-		if looksLikeID.MatchString(segment) {
+		if looksLikeID().MatchString(segment) {
 			segments[i] = ":id"
 		}
 	}

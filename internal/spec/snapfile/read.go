@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"time"
 
@@ -63,7 +62,7 @@ func (r reader) moment(written *value.Value) time.Time {
 	return parsed.UTC()
 }
 
-var pageNumber = regexp.MustCompile(` \(\d+\)$`)
+var pageNumber = text.Regexp(` \(\d+\)$`)
 
 func (r reader) page(name *value.Value) Page {
 	pages := r.File.Root.Get("pages")
@@ -71,7 +70,7 @@ func (r reader) page(name *value.Value) Page {
 	if tools == nil {
 		r.Add(name.Pos(), "there is no page %s; %s", text.Brief(name), text.Suggest(name.Str(), pages.Keys()))
 	}
-	return Page{pageNumber.ReplaceAllString(name.Str(), ""), slices.Sorted(slices.Values(tools.Texts()))}
+	return Page{pageNumber().ReplaceAllString(name.Str(), ""), slices.Sorted(slices.Values(tools.Texts()))}
 }
 
 func (r reader) scenario(node *value.Value, now time.Time) *Scenario {

@@ -70,7 +70,7 @@ func (w *writer) pageName(p Page) string {
 		i, w.pages[p.Route] = len(known), append(known, p)
 	}
 	name := p.Route
-	if i > 0 || pageNumber.MatchString(name) {
+	if i > 0 || pageNumber().MatchString(name) {
 		name = fmt.Sprintf("%s (%d)", name, i+1)
 	}
 	if isNew {

@@ -4,9 +4,10 @@ package answer
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/domain"
 	"toolpact/internal/data/value"
@@ -71,7 +72,7 @@ func unwrap(reply *value.Value) runs.Outcome {
 }
 
 // saysError fits "Error: no such id" and "TypeError: x", and not "Errors found: 0" or "Error rate is 2%".
-var saysError = regexp.MustCompile(`(?i)^\W{0,4}(?:\w*error(?: \d{3})?\s*(?::|!|-\s|$)|error (?:\w+ing|while|in|on|during|from|occurred)\b)`)
+var saysError = text.Regexp(`(?i)^\W{0,4}(?:\w*error(?: \d{3})?\s*(?::|!|-\s|$)|error (?:\w+ing|while|in|on|during|from|occurred)\b)`)
 
 func usuallyFails(result *value.Value) bool {
 	problem := result.Get("error")
@@ -85,7 +86,7 @@ func usuallyFails(result *value.Value) bool {
 	case strings.EqualFold(result.Get("status").Str(), "error"):
 		return result.Get("id") == nil // a record of a job that went wrong is an answer
 	}
-	return saysError.MatchString(result.Str())
+	return saysError().MatchString(result.Str())
 }
 
 func refusalIn(result *value.Value) *domain.Refusal {

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/source"
 	"toolpact/internal/spec/contract"
@@ -14,7 +15,7 @@ import (
 
 const howToSignIn = "give the site a storageState or headers that are signed in"
 
-var signInPath = regexp.MustCompile(`(?i)(^|[/#._-])(log-?[io]n|sign[_-]?(in|on)|auth([nz0]|enticat\w+|ori[sz]\w+)?|oauth2?|sso)($|[/._-])`)
+var signInPath = text.Regexp(`(?i)(^|[/#._-])(log-?[io]n|sign[_-]?(in|on)|auth([nz0]|enticat\w+|ori[sz]\w+)?|oauth2?|sso)($|[/._-])`)
 
 // arrive waits for the page, and makes sure that it is the one that was asked for.
 func (p *Page) arrive(ctx context.Context, asked *url.URL) (err error) {
@@ -43,7 +44,7 @@ func (p *Page) strayed(ctx context.Context, asked *url.URL) error {
 		return nil
 	}
 	asksForPassword, _ := p.tab.top.ask(ctx, "asksForPassword") // if it cannot say, the path still can
-	if !signInPath.MatchString(wanted) && (signInPath.MatchString(route) || asksForPassword.IsTrue()) {
+	if !signInPath().MatchString(wanted) && (signInPath().MatchString(route) || asksForPassword.IsTrue()) {
 		return fmt.Errorf("it redirects to a sign-in page, %s; %s", source.Redacted(p.view.url), howToSignIn)
 	} else if isElsewhere {
 		return fmt.Errorf("it redirects to another site, %s; give that address, or, if it is a sign-in, %s", source.Redacted(p.view.url), howToSignIn)

@@ -3,10 +3,8 @@ package page
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"sync"
 
 	"github.com/chromedp/chromedp"
@@ -16,28 +14,6 @@ import (
 type browser struct {
 	ctx   context.Context
 	close func()
-}
-
-var usualNames = []string{
-	"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
-	"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium",
-	`C:\Program Files\Google\Chrome\Application\chrome.exe`,
-}
-
-func find(path string) (string, error) {
-	if path != "" {
-		found, err := exec.LookPath(path)
-		if err != nil {
-			return "", fmt.Errorf("there is no browser at %s; give --browser the path of Chromium or Chrome", path)
-		}
-		return found, nil
-	}
-	for _, name := range usualNames {
-		if found, err := exec.LookPath(name); err == nil {
-			return found, nil
-		}
-	}
-	return "", errors.New("a URL needs Chromium or Chrome, and none is on PATH; install one (on Debian: apt install chromium), or pass --browser PATH")
 }
 
 // launch starts the browser at path, or else one that it finds. Only close ends it, so that it is always tidied away.

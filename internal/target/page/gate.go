@@ -75,7 +75,7 @@ func (g *gate) decide(event *value.Value) {
 	leaves := g.guarded && !isOwn && isDocument && g.tops[cdp.FrameID(event.Get("frameId").Str())]
 	writes := g.guarded && !isOwn && !slices.Contains(g.writable, address.Host) && !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method)
 	// A call that only counts itself has gone as it would have.
-	isCounting := event.Get("resourceType").Str() == "Ping" || target.Analytics.MatchString(address.Host+address.Path)
+	isCounting := event.Get("resourceType").Str() == "Ping" || target.Analytics().MatchString(address.Host+address.Path)
 	if leaves || writes && !isCounting {
 		g.blocked = append(g.blocked, address.Host)
 	}

@@ -5,10 +5,11 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"toolpact/internal/data/text"
 
 	"github.com/chromedp/cdproto/network"
 
@@ -103,16 +104,16 @@ func (p *Page) Together(ctx context.Context, steps []runs.Step) ([]runs.Outcome,
 }
 
 var (
-	secretName = regexp.MustCompile(`(?i)token|secret|jwt|bearer|csrf|xsrf|password|credential|api[_-]?key|(^|[._:-])(auth|session|sess|sid)([_-]?(id|key))?$`)
+	secretName = text.Regexp(`(?i)token|secret|jwt|bearer|csrf|xsrf|password|credential|api[_-]?key|(^|[._:-])(auth|session|sess|sid)([_-]?(id|key))?$`)
 	// A token has no space, and is too long to be guessed or met by chance.
-	tokenShape = regexp.MustCompile(`^[\w.+/=%~:-]{12,}$`)
+	tokenShape = text.Regexp(`^[\w.+/=%~:-]{12,}$`)
 )
 
 // Secrets implements target.Inspector.
 func (p *Page) Secrets(ctx context.Context) (map[string]string, error) {
 	secrets := map[string]string{}
 	note := func(name, secret string) {
-		if secret = strings.TrimPrefix(secret, "Bearer "); tokenShape.MatchString(secret) {
+		if secret = strings.TrimPrefix(secret, "Bearer "); tokenShape().MatchString(secret) {
 			secrets[name] = secret
 		}
 	}
@@ -121,7 +122,7 @@ func (p *Page) Secrets(ctx context.Context) (map[string]string, error) {
 		if parsed, err := value.ParseJSON(v.Str()); err == nil {
 			v = parsed
 		}
-		if secretName.MatchString(key) {
+		if secretName().MatchString(key) {
 			note(kind+" "+key, v.Str())
 		}
 		for _, m := range v.Members() {
@@ -132,7 +133,7 @@ func (p *Page) Secrets(ctx context.Context) (map[string]string, error) {
 	search("the stored value", "", seen.Storage)
 	jar, jarErr := send(ctx, p.tab.top.session, network.GetCookies, network.GetCookiesParams{})
 	for _, cookie := range jar.Cookies {
-		if cookie.HTTPOnly || secretName.MatchString(cookie.Name) {
+		if cookie.HTTPOnly || secretName().MatchString(cookie.Name) {
 			note("the cookie "+cookie.Name, cookie.Value)
 		}
 	}

@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+
+	"toolpact/internal/data/text"
 
 	cdppage "github.com/chromedp/cdproto/page"
 
@@ -43,7 +44,7 @@ func cannot(format string, args ...any) runs.Outcome {
 	return runs.Failure(domain.Refuse(runs.ActionFailed, "Check the step and the page.", format, args...))
 }
 
-var inputName = regexp.MustCompile(`\$\{(\w+)\}`)
+var inputName = text.Regexp(`\$\{(\w+)\}`)
 
 // act takes a person's step: by hand, or by the steps that the site's settings give for an action.
 func (p *Page) act(ctx context.Context, request target.Request) (outcome runs.Outcome, err error) {
@@ -58,11 +59,11 @@ func (p *Page) act(ctx context.Context, request target.Request) (outcome runs.Ou
 	steps = slices.Concat(steps, request.Dialogs)
 	for i := range steps {
 		steps[i].Args = value.MapScalars(steps[i].Args, func(scalar *value.Value) *value.Value {
-			if !inputName.MatchString(scalar.Str()) {
+			if !inputName().MatchString(scalar.Str()) {
 				return scalar
 			}
-			return value.Str(inputName.ReplaceAllStringFunc(scalar.Str(), func(written string) string {
-				return input.Get(inputName.FindStringSubmatch(written)[1]).Or(value.Str("")).Text()
+			return value.Str(inputName().ReplaceAllStringFunc(scalar.Str(), func(written string) string {
+				return input.Get(inputName().FindStringSubmatch(written)[1]).Or(value.Str("")).Text()
 			}))
 		})
 	}

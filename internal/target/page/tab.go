@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"toolpact/internal/data/text"
 
 	cdppage "github.com/chromedp/cdproto/page"
 	cdptarget "github.com/chromedp/cdproto/target"
@@ -108,12 +109,12 @@ func (t *tab) attach(ctx context.Context, s *session) error {
 	return errors.Join(tell(ctx, s, css.Disable, cdp.Empty{}), tell(ctx, s, dom.Disable, cdp.Empty{}), tell(ctx, s, log.Disable, cdp.Empty{}))
 }
 
-var invocationID = regexp.MustCompile(`"invocationId":"([^"]+)"`)
+var invocationID = text.Regexp(`"invocationId":"([^"]+)"`)
 
 func (t *tab) noteAnswer(raw string) {
 	response, err := value.ParseJSON(raw)
 	id := response.Get("invocationId").Str()
-	if match := invocationID.FindStringSubmatch(raw); err != nil && match != nil {
+	if match := invocationID().FindStringSubmatch(raw); err != nil && match != nil {
 		id, response = match[1], value.Obj(value.Field("errorText", value.Str("the result cannot be read: "+err.Error())))
 	}
 	t.update(func() { t.answers[id] = cmp.Or(t.answers[id], response) })

@@ -1,10 +1,11 @@
 package page
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"toolpact/internal/data/text"
 
 	"github.com/chromedp/cdproto/network"
 
@@ -39,7 +40,7 @@ const (
 	mostExchanges  = 1000
 )
 
-var mayBeCached = regexp.MustCompile(`(?i)max-age=[1-9]|immutable`)
+var mayBeCached = text.Regexp(`(?i)max-age=[1-9]|immutable`)
 
 func (t *tab) noteTraffic(event any) {
 	open := t.traffic.open
@@ -89,7 +90,7 @@ func (t *tab) noteTraffic(event any) {
 func isCacheable(headers *value.Value) bool {
 	return slices.ContainsFunc(headers.Members(), func(m value.Member) bool {
 		name := strings.ToLower(m.Key)
-		return name == "last-modified" || name == "expires" || name == "cache-control" && mayBeCached.MatchString(m.Value.Str())
+		return name == "last-modified" || name == "expires" || name == "cache-control" && mayBeCached().MatchString(m.Value.Str())
 	})
 }
 

@@ -6,10 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
+
+	"toolpact/internal/data/text"
 )
 
 // Process is a shell command that is running, or has run.
@@ -53,7 +54,7 @@ func (p *Process) Err() error {
 
 // LastWords returns the end of what the command printed, to follow a sentence.
 func (p *Process) LastWords() string {
-	said := strings.TrimSpace(colours.ReplaceAllString(p.output.String(), ""))
+	said := strings.TrimSpace(colours().ReplaceAllString(p.output.String(), ""))
 	if said == "" {
 		return ""
 	}
@@ -61,7 +62,7 @@ func (p *Process) LastWords() string {
 	return "; it printed:\n  " + strings.Join(lines[max(len(lines)-10, 0):], "\n  ")
 }
 
-var colours = regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]")
+var colours = text.Regexp("\x1b\\[[0-9;]*[A-Za-z]")
 
 // Run runs a command to its end.
 func Run(ctx context.Context, command, folder string) error {

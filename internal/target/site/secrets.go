@@ -2,8 +2,9 @@ package site
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
+
+	"toolpact/internal/data/text"
 
 	"toolpact/internal/data/secret"
 	"toolpact/internal/data/source"
@@ -15,10 +16,10 @@ import (
 const shortestSecret = 8
 
 var (
-	secretName = regexp.MustCompile(`(?i)token|secret|jwt|bearer|[cx]srf|passw|credential|key$|auth($|[^o]|oriz)|sess|(^|[._-])sid$`)
-	tokenShape = regexp.MustCompile(`^[\w.+/=%~:|-]{16,}$`)
+	secretName = text.Regexp(`(?i)token|secret|jwt|bearer|[cx]srf|passw|credential|key$|auth($|[^o]|oriz)|sess|(^|[._-])sid$`)
+	tokenShape = text.Regexp(`^[\w.+/=%~:|-]{16,}$`)
 	// ordinary fits words, as in "production" and "Europe/Amsterdam", dates and URLs.
-	ordinary = regexp.MustCompile(`^([A-Z]?[a-z]{1,14}([ /_.-]|$))+$|^\d{4}-\d\d-\d\d([T ]\d\d:|$)|^https?://`)
+	ordinary = text.Regexp(`^([A-Z]?[a-z]{1,14}([ /_.-]|$))+$|^\d{4}-\d\d-\d\d([T ]\d\d:|$)|^https?://`)
 )
 
 // Secrets returns the values that sign toolpact in to a site. Open reports those that cannot be read.
@@ -31,7 +32,7 @@ func Secrets(settings *config.Site) secret.Set {
 				key, held, _ := strings.Cut(strings.TrimSpace(pair), "=")
 				s.note(key, held, true)
 			}
-		} else if _, credentials, hasScheme := strings.Cut(given, " "); hasScheme && secretName.MatchString(name) {
+		} else if _, credentials, hasScheme := strings.Cut(given, " "); hasScheme && secretName().MatchString(name) {
 			s.note(name, credentials, true)
 		} else {
 			s.note(name, given, false)
@@ -74,8 +75,8 @@ func (s *signIn) note(name, given string, guarded bool) {
 		return
 	}
 	given = strings.TrimPrefix(given, "Bearer ")
-	isToken := tokenShape.MatchString(given) && strings.Trim(given, "0123456789.") != ""
-	if len(given) >= shortestSecret && (secretName.MatchString(name) || (guarded || isToken) && !ordinary.MatchString(given)) {
+	isToken := tokenShape().MatchString(given) && strings.Trim(given, "0123456789.") != ""
+	if len(given) >= shortestSecret && (secretName().MatchString(name) || (guarded || isToken) && !ordinary().MatchString(given)) {
 		s.Set = s.Add(value.Str(given))
 	}
 }
