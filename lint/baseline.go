@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"cmp"
+	"math"
 	"strconv"
 
 	"toolpact/internal/data/source"
@@ -16,6 +18,8 @@ type Known struct {
 	Tool string `json:"tool"`
 	// At is a JSON Pointer into the tool.
 	At string `json:"at"`
+	// Params is how many parameters the finding names, if it lists them. It does not stand once it names more.
+	Params int `json:"params,omitzero"`
 }
 
 type baselineFile struct {
@@ -48,12 +52,35 @@ func (r *Report) Baseline() (known Baseline) {
 func (b Baseline) remaining() map[Known]int {
 	counts := map[Known]int{}
 	for _, known := range b {
-		counts[known]++
+		counts[known.place()]++
 	}
 	return counts
 }
 
-func (f *Finding) known() Known { return Known{f.Rule, f.Tool, f.Path().Pointer()} }
+func (k Known) place() Known { return Known{Rule: k.Rule, Tool: k.Tool, At: k.At} }
+
+// standing is a baseline as it is used up.
+type standing struct{ remaining, params map[Known]int }
+
+func (b Baseline) standing() *standing {
+	s := &standing{b.remaining(), map[Known]int{}}
+	for _, known := range b {
+		s.params[known.place()] = max(s.params[known.place()], cmp.Or(known.Params, math.MaxInt))
+	}
+	return s
+}
+
+// take reports whether a finding stands, and uses its entry up.
+func (s *standing) take(known Known) bool {
+	place := known.place()
+	if s.remaining[place] == 0 || known.Params > s.params[place] {
+		return false
+	}
+	s.remaining[place]--
+	return true
+}
+
+func (f *Finding) known() Known { return Known{f.Rule, f.Tool, f.Path().Pointer(), f.params} }
 
 // Path leads from the finding's tool to the part that it is about.
 func (f *Finding) Path() value.Path {

@@ -124,7 +124,9 @@ func reportParams(p *Pass, t *Tool, faulty func(*schema.Node) bool, format strin
 	if first == nil {
 		return nil
 	}
-	return p.Report(namePos(first), format, append([]any{text.List(slices.Compact(names))}, args...)...)
+	finding := p.Report(namePos(first), format, append([]any{text.List(slices.Compact(names))}, args...)...)
+	finding.params = len(names)
+	return finding
 }
 
 var paramDescriptionTooLong = &Rule{

@@ -100,7 +100,11 @@ var hintUnknown = &Rule{
 			}
 			intended := intendedHint(m.Key)
 			if intended == "" {
-				p.Report(m.KeyPos, "the annotation %q is dropped; the hints are %s", m.Key, text.List(browserHints[:3]))
+				known := browserHints[:3]
+				if !p.Wants(inBrowsers...) {
+					known = mcpHints[:4]
+				}
+				p.Report(m.KeyPos, "the annotation %q is dropped; the hints are %s", m.Key, text.List(known))
 				continue
 			}
 			finding := p.Report(m.KeyPos, "the annotation %q is dropped; did you mean %q?", m.Key, intended)

@@ -106,7 +106,7 @@ func quotesIgnore(content, rule string) bool {
 }
 
 // suppress drops the findings that are ignored or in the baseline, and counts them in report.
-func (r *contractRun) suppress(findings []Finding, baseline map[Known]int, report *Report) []Finding {
+func (r *contractRun) suppress(findings []Finding, baseline *standing, report *Report) []Finding {
 	comments := commentIgnores(r.File)
 	ignores := slices.Concat(comments, r.Config.Ignore)
 	for _, ig := range r.Config.Ignore {
@@ -123,8 +123,7 @@ func (r *contractRun) suppress(findings []Finding, baseline map[Known]int, repor
 		switch {
 		case ignored:
 			report.Ignored++
-		case len(baseline) > 0 && baseline[f.known()] > 0:
-			baseline[f.known()]--
+		case len(baseline.remaining) > 0 && baseline.take(f.known()):
 			report.Baselined++
 		default:
 			kept = append(kept, *f)

@@ -129,12 +129,12 @@ var nearMisses = map[string]struct{ loud, quiet []string }{
 		[]string{"{name: a, inputSchema: {id: old-draft, type: object}}", "{name: a, inputSchema: {properties: {type: {type: string}}}}", "{name: a, inputSchema: {propertes: {}}}"},
 	},
 	"limit-in-prose": {
-		[]string{number("Results (1-20, default 10)"), number("From 1 to 20."), number("0 = open, 1 = done"), prose("The day (YYYY-MM-DD)"), prose("Query, max 400 chars")},
-		[]string{number("Maximum number of results. Default is 25."), number("Milliseconds, max 5 minutes"), number("Years, e.g. (2020-2025)"), prose("YYYY-MM-DD or today")},
+		[]string{number("Results (1-20, default 10)"), number("From 1 to 20."), param("p", "{type: [integer, 'null'], minimum: 1, description: 'Maximum: 100.'}"), number("0 = open, 1 = done"), prose("The day (YYYY-MM-DD)"), prose("Query, max 400 chars")},
+		[]string{number("Maximum number of results. Default is 25."), number("Milliseconds, max 5 minutes"), number("Season (2023-2024)"), prose("Supports after:YYYY-MM-DD, and more"), prose("YYYY-MM-DD or today")},
 	},
 	"unknown-param-mention": {
 		[]string{described("Finds items. Set the `page_size` parameter for more.")},
-		[]string{described("Finds items with the given parameters. Use the search parameter.")},
+		[]string{described("Finds items with the given parameters. Use the search parameter."), described("Returns rows with has_more: true.")},
 	},
 	"boolean-as-string": {[]string{prose(`"true" or "false"`)}, []string{prose("A filter, e.g. paid=true or false"), param("p", "{type: string, enum: ['true', 'false', auto]}")}},
 	"untrusted-missing": {

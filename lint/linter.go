@@ -38,12 +38,14 @@ type Subject struct {
 	Config Config
 	// ResultSizes holds the longest result of each tool on replay, in characters.
 	ResultSizes map[string]int
+	// IsProbed is set where the results are measured on a site instead.
+	IsProbed bool
 }
 
 // Run lints each contract on its own.
 func Run(subjects ...Subject) *Report {
 	report := &Report{Passed: true}
-	baselines := map[string]map[Known]int{} // contracts that share a baseline use it up together
+	baselines := map[string]*standing{} // contracts that share a baseline use it up together
 	for _, subject := range subjects {
 		run := &contractRun{Subject: subject, purpose: purposeOf(subject.Contract), isTargetChosen: len(subject.Config.Targets) > 0}
 		if !run.isTargetChosen {
@@ -51,7 +53,7 @@ func Run(subjects ...Subject) *Report {
 		}
 		config := run.Config
 		if baselines[config.BaselinePath] == nil {
-			baselines[config.BaselinePath] = config.Baseline.remaining()
+			baselines[config.BaselinePath] = config.Baseline.standing()
 		}
 		run.rules = config.activeRules()
 		findings := run.suppress(run.check(), baselines[config.BaselinePath], report)

@@ -3,6 +3,7 @@ package lint
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,11 +66,10 @@ func (c Config) newIgnores(old Config) (found []Lowering) {
 }
 
 func (b Baseline) growth(old Baseline) []Lowering {
-	remaining := old.remaining()
+	before := old.standing()
 	var added []string
 	for _, known := range b {
-		remaining[known]--
-		if remaining[known] < 0 {
+		if known.Params = cmp.Or(known.Params, math.MaxInt); !before.take(known) {
 			added = append(added, known.Rule+" on "+known.Tool+known.At)
 		}
 	}

@@ -152,7 +152,7 @@ var nameStyle = &Rule{
 		for i := 0; len(counts) > 1 && i < len(p.All()); i++ {
 			if t, style := p.All()[i], styleOf(p.All()[i].Name); style != "" && style != usual {
 				finding := p.ReportOn(t, t.at("name"), "the name is in %s, among %d in %s; keep to one style", style, counts[usual], usual)
-				if counts[usual] < 2*counts[style] { // neither is the usual one
+				if counts[usual] < 2*counts[style] || !p.hasPage() { // neither is the usual one, or clients have stored the name
 					p.soften(finding)
 				}
 			}

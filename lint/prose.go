@@ -21,7 +21,7 @@ var (
 		`[(\[]?(` + anyValue + `(?:` + separator + anyValue + `)+)[)\]]?(?:[.;]|$| \()` +
 		`|(?:^|[:(,] ?|- )(` + quotedValue + `(?:, ?` + quotedValue + `)*,? or ` + quotedValue + `)\)?(?:\.|$)` +
 		`|[:(] ?(` + bareValue + `(?:, ` + bareValue + `)+,? or ` + bareValue + `)\)?\.?$)`)
-	openEnded = text.Regexp(`(?i)\be\.?g\b|such as|for example|example|\blike\b|\betc\b|\.\.\.|…|comma|yyyy|\bor an?\b|\bany\b|\bother`)
+	openEnded = text.Regexp(`(?i)\be\.?g\b|such as|for example|example|\blike\b|\betc\b|\.\.\.|…|comma|yyyy|\bhex|\bnumber\b|\bor an?\b|\bany\b|\bother`)
 )
 
 var enumInProse = &Rule{
@@ -43,7 +43,7 @@ var enumInProse = &Rule{
 			return
 		}
 		if listed := match[1] + match[2] + match[3]; !strings.ContainsAny(listed, "$%€£") && !isAboutOthers(n, s[:strings.Index(s, match[0])], listed) {
-			p.Report(description.Pos(), "%s lists its values in prose (%s); put them in an enum", n.Param(), text.Clip(listed, 60))
+			p.Report(description.Pos(), "%s lists its values in prose (%s); put them in an enum", n.Param(), text.Clip(strings.TrimSuffix(listed, "."), 60))
 		}
 	},
 }
@@ -55,7 +55,7 @@ func isAboutOthers(n *schema.Node, before, listed string) bool {
 		return name != "or" && name != "and" && n.Parent.Get("properties").Get(name) == nil
 	})
 	sentence := before[strings.LastIndex(before, ". ")+1:]
-	return isOfParams || containsAny(sentence, ", which ", ", where ", " whose ", " that is ", " that are ")
+	return isOfParams || containsAny(sentence, ", which ", ", where ", " whose ", " that is ", " that are ", "esults ", "eturns ", "esponse ")
 }
 
 var mention = text.Regexp("(?i:\\b(call|calling|use|using|invoke|run|see|try|from|by|via|with|after|before)) (?:the )?[`'\"]?([a-z][a-z0-9]*(?:(?:[_-][a-z0-9]+)+|(?:[A-Z][a-z0-9]+)+))\\b")

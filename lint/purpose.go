@@ -21,8 +21,8 @@ type purpose struct {
 
 func purposeOf(c *contract.Contract) purpose {
 	anyTool := func(has func(*contract.Tool) bool) bool { return slices.ContainsFunc(c.Tools, has) }
-	onlyFrom := func(maker contract.Maker) bool {
-		return !anyTool(func(t *contract.Tool) bool { return t.Maker != maker })
+	isFrom := func(maker contract.Maker) bool {
+		return anyTool(func(t *contract.Tool) bool { return t.Maker == maker }) && !anyTool(func(t *contract.Tool) bool { return t.SchemaKey == "inputSchema" })
 	}
 	switch root := c.File.Root; {
 	case source.IsServer(c.File.Path):
@@ -31,22 +31,30 @@ func purposeOf(c *contract.Contract) purpose {
 		return purpose{targets: []Target{WebMCP}}
 	case root.At("result", "tools") != nil || root.Get("nextCursor") != nil:
 		return purposeFor(MCP, "a reply to tools/list")
-	case anyTool(isOfAServer):
-		return purposeFor(MCP, "MCP's own members or hints")
-	case onlyFrom(contract.ByOpenAI) && anyTool(isStrict):
+	case anyTool(func(t *contract.Tool) bool { return isStrict(t) && t.Dialect == contract.FunctionDeclaration }):
 		return purposeFor(OpenAIStrict, "OpenAI's strict declarations")
-	case onlyFrom(contract.ByOpenAI):
+	case isFrom(contract.ByOpenAI):
 		return purposeFor(OpenAI, "OpenAI's declarations")
-	case onlyFrom(contract.ByGemini):
+	case isFrom(contract.ByGemini):
 		return purposeFor(Gemini, "Gemini's declarations")
 	case !anyTool(func(t *contract.Tool) bool { return t.Dialect != contract.Anthropic }):
 		return purposeFor(Anthropic, "Anthropic's declarations")
+	case anyTool(isOfAServer):
+		return purposeFor(MCP, "MCP's own members or hints")
 	}
 	return purpose{isBare: !anyTool(func(t *contract.Tool) bool { return t.Annotations().Len() > 0 })}
 }
 
 func purposeFor(target Target, sign string) purpose {
 	return purpose{targets: []Target{target}, sign: sign}
+}
+
+// For returns c with the targets that a contract shows, unless it has its own.
+func (c Config) For(tools *contract.Contract) Config {
+	if len(c.Targets) == 0 {
+		c.Targets = purposeOf(tools).targets
+	}
+	return c
 }
 
 func isStrict(t *contract.Tool) bool { return t.Node.Get("strict").IsTrue() }
@@ -65,6 +73,11 @@ func isOfAServer(t *contract.Tool) bool {
 
 // mayBeAServers reports whether the contract is linted for a browser only because nothing says otherwise.
 func (r *contractRun) mayBeAServers() bool { return r.purpose.targets == nil && !r.isTargetChosen }
+
+// hasPage reports whether the tools are likely to run in a browser, with a person at the page.
+func (p *Pass) hasPage() bool {
+	return p.Wants(inBrowsers...) && (!p.run.mayBeAServers() || !p.run.purpose.isBare)
+}
 
 // Note says how some files were linted, where that is not plain from the command.
 type Note struct {
@@ -98,7 +111,7 @@ func (r *contractRun) addNotes(report *Report, findings []Finding) {
 	case r.mayBeAServers() && forBrowsers >= manyForBrowsers:
 		report.note(r.File.Path, "Linted for a browser, though nothing shows that the tools are a page's; pass --target mcp or --target webmcp")
 	}
-	if len(r.ResultSizes) == 0 && r.Config.level(resultTooLarge) != Off {
+	if len(r.ResultSizes) == 0 && !r.IsProbed && r.Config.level(resultTooLarge) != Off {
 		report.note(r.File.Path, "%s did not run, since it needs results: from --cases with a domain, or from probe", resultTooLarge.ID)
 	}
 }

@@ -18,6 +18,7 @@ func TestAFileIsLintedForWhatItShows(t *testing.T) {
 		"{name: a, inputSchema: {title: aArguments}}":                           "for mcp,",
 		"[{type: function, function: {name: a}}]":                               "for openai,",
 		"[{type: namespace, tools: [{type: function, name: a, strict: true}]}]": "for openai-strict,",
+		"[{type: function, name: a, parameters: {title: aArguments}}]":          "for openai,",
 		"{functionDeclarations: [{name: a}]}":                                   "for gemini,",
 		"{name: a, input_schema: {}}":                                           "for anthropic,",
 		long:                                                                    "pass --target mcp",
@@ -93,5 +94,25 @@ func TestAHabitIsOneWarningAndABaselineHoldsAllOfIt(t *testing.T) {
 	}
 	if asked, _ := run(tools(4), lint.Config{Rules: map[string]lint.Setting{"param-undescribed": {Level: lint.Warning}}}); slices.Contains(undescribed(asked), lint.Info) {
 		t.Errorf("with a level set, got %v", undescribed(asked))
+	}
+}
+
+func TestABaselineDoesNotCoverAFurtherParameter(t *testing.T) {
+	before, _ := run(param("since", "{}"), lint.Config{})
+	stored := before.Baseline()
+	grown := param("since: {}, mode", "{}")
+	after, _ := run(grown, lint.Config{Baseline: stored})
+	if len(undescribed(after)) != 1 {
+		t.Errorf("got %v", after.Findings)
+	}
+	whole, _ := run(grown, lint.Config{})
+	if (lint.Config{Baseline: whole.Baseline()}).LoweredFrom(lint.Config{Baseline: stored}) == nil {
+		t.Error("a baseline that covers it has not grown")
+	}
+	for i := range stored {
+		stored[i].Params = 0 // as the first release wrote it
+	}
+	if after, _ = run(grown, lint.Config{Baseline: stored}); undescribed(after) != nil {
+		t.Errorf("got %v", after.Findings)
 	}
 }

@@ -22,8 +22,10 @@ var (
 // fetchesWeb returns the words that show that the result comes from any other site, or "".
 func (t *Tool) fetchesWeb() string {
 	verb := fetchVerbs.first(t.NameWords)
-	takesAddress := verb != "" && t.Schema.Root.At("properties", "url") != nil
-	if verb != "" && (takesAddress || webWords.first(t.NameWords) != "") {
+	if verb == "" && len(t.Words) > 0 && fetchVerbs.has(t.Words[0]) && webWords.first(t.Words) != "" {
+		verb = t.Words[0]
+	}
+	if verb != "" && (t.Schema.Root.Get("properties").Pick("url", "uri").Len() > 0 || webWords.first(t.NameWords) != "") {
 		return verb + " " + cmp.Or(webWords.first(t.NameWords), "url")
 	}
 	return ""
@@ -73,19 +75,22 @@ var (
 	destroyVerbs = setOf("delete destroy erase purge wipe")
 	commitVerbs  = setOf("place submit confirm complete make create send transfer process finalize issue schedule")
 	commitments  = setOf("order payment booking reservation purchase checkout money fund appointment refund transfer")
-	valuables    = setOf("account repository database project workspace organization user table bucket profile")
+	valuables    = setOf("account repository database project workspace organization user table bucket profile file member collection index")
 	notCommitted = setOf("draft form preview quote link page start open begin show method intent note comment filter cart status")
 )
+
+func (t *Tool) saysForever() bool {
+	return (slices.Contains(t.Words, "permanently") || slices.Contains(t.Words, "irreversible") || slices.Contains(t.Words, "irreversibly") ||
+		hasPhrase(t.Words, "cannot", "be", "undone")) && !hasPhrase(t.Words, "not", "permanently")
+}
 
 // commits returns the words that show that the tool pays, books or destroys, or "".
 func (t *Tool) commits() string {
 	if len(t.NameWords) == 0 || startsWithNoun(t.NameWords) || readVerbs[t.verb()] || readVerbs[t.leadVerb()] {
 		return ""
 	}
-	forever := slices.Contains(t.Words, "permanently") || slices.Contains(t.Words, "irreversible") || slices.Contains(t.Words, "irreversibly") ||
-		hasPhrase(t.Words, "cannot", "be", "undone")
 	switch first := t.NameWords[0]; {
-	case forever && t.writes() != "" && !hasPhrase(t.Words, "not", "permanently"):
+	case t.writes() != "" && t.saysForever():
 		return t.writes() + ", for good"
 	case t.destroys() != "":
 		return t.destroys()
@@ -102,19 +107,20 @@ func (t *Tool) commits() string {
 }
 
 var (
-	sendings = setOf("email mail message sms invitation invite tweet")
+	sendings = setOf("email mail sms invitation invite tweet")
 	// passing things are put back as easily as they are removed.
-	passing = setOf("cart basket wishlist favorite favourite bookmark tag label like reaction watchlist cache marker layer breakpoint highlight")
+	passing = setOf("cart basket wishlist favorite favourite bookmark tag label like reaction watchlist log cache marker layer breakpoint highlight")
 )
 
 // destroys returns the words that show that the tool deletes something stored, or "".
 func (t *Tool) destroys() string {
 	verb := t.verb()
-	if slices.Contains(t.NameWords, "from") || viewWords.first(t.NameWords) != "" || passing.first(t.NameWords) != "" || readVerbs[t.leadVerb()] {
+	mayPass := viewWords.first(t.NameWords) != "" || passing.first(t.NameWords) != "" || slices.Contains(t.NameWords, "from") && verb == "remove"
+	if mayPass && !t.saysForever() || readVerbs[t.leadVerb()] {
 		return ""
 	}
 	last := append([]string{""}, t.NameWords...)[len(t.NameWords)]
-	if destroyVerbs[verb] || (verb == "drop" || verb == "remove") && (valuables.has(last) || destroyVerbs.first(t.Words) != "") {
+	if destroyVerbs[verb] || (verb == "drop" || verb == "remove" || verb == "truncate") && (valuables.has(last) || destroyVerbs.first(t.Words) != "" || t.saysForever()) {
 		return strings.Join(t.NameWords[slices.Index(t.NameWords, verb):], " ")
 	}
 	return ""
@@ -122,12 +128,14 @@ func (t *Tool) destroys() string {
 
 var destructiveMissing = &Rule{
 	ID: "destructive-missing", Severity: Warning, Source: "MCP specification", Targets: []Target{MCP}, Habit: "destructive-missing",
-	Summary: "An MCP tool that seems to delete does not have `destructiveHint: true`.",
+	Summary: "An MCP tool that seems to delete does not have `destructiveHint: true`, or one that pays or sends has no hints at all.",
 	Reason:  "False tells a client that it need not ask. With no hint, nothing sets the tool apart from the harmless ones.",
 	Bad:     "name: delete_order\nannotations: {destructiveHint: false}", Good: "name: delete_order\nannotations: {destructiveHint: true}",
 	Tool: guessing(func(p *Pass, t *Tool) {
 		if evidence := t.destroys(); evidence != "" && !t.Hint("destructiveHint") && !t.Hint(contract.ReadOnlyHint) {
 			p.Report(t.hintPos("destructiveHint"), "the tool seems to delete (%s); set destructiveHint to true", evidence)
+		} else if evidence = t.commits(); evidence != "" && t.Annotations().Len() == 0 {
+			p.Report(t.at("name"), "the tool seems to do what a person should confirm (%s), and has no hints; set readOnlyHint, destructiveHint and idempotentHint", evidence)
 		}
 	}),
 }

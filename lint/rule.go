@@ -122,6 +122,7 @@ type Finding struct {
 	node     *value.Value // the tool
 	rule     *Rule
 	isFolded bool
+	params   int // how many it lists
 }
 
 // Loud reports whether the finding is listed by default. Other info is folded to a count.

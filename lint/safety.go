@@ -171,6 +171,8 @@ var (
 		"ishuman", "isadmin", "asadmin", "asuser", "ashuman", "asperson", "humanapproved", "userapproved", "userconfirmed", "humanconfirmed", "approvedbyuser", "confirmedbyuser", "approvedbyhuman"}
 )
 
+var secretWords = setOf("secret credential key")
+
 func isSecret(n *schema.Node) bool {
 	name := text.Fold(n.Name)
 	i := slices.IndexFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
@@ -192,15 +194,17 @@ var secretParam = &Rule{
 	Summary: "A parameter asks for a password, key or card number.",
 	Reason:  "It would pass through the model, its provider and their logs. The page already has the person's session.",
 	Bad:     withParam("password: {type: string}"), Good: withParam("page_token: {type: string}"),
-	Schema: func(p *Pass, _ *Tool, n *schema.Node) {
+	Habit: "secret-param",
+	Schema: func(p *Pass, t *Tool, n *schema.Node) {
 		if n.IsProperty() && (isSecret(n) || n.Get("format").Str() == "password") {
 			advice := "take it from the environment"
-			if p.Wants(inBrowsers...) {
+			if p.hasPage() {
 				advice = "let the person enter it on the page"
 			}
 			finding := p.Report(namePos(n), "%s would send a secret through the model; %s", n.Param(), advice)
-			hasPage := p.Wants(inBrowsers...) && (!p.run.mayBeAServers() || !p.run.purpose.isBare)
-			if !hasPage && strings.Contains(text.Fold(n.Name), "pass") { // with no page, a password has no other way in
+			// With no page, a password or a secret to be stored has no other way in, and an optional key need not be sent.
+			isTheSubject := strings.Contains(text.Fold(n.Name), "pass") || secretWords.first(t.NameWords) != ""
+			if !p.hasPage() && (isTheSubject || !slices.Contains(n.Parent.Get("required").Texts(), n.Name)) {
 				p.soften(finding)
 			}
 		}

@@ -36,12 +36,13 @@ var paramUndescribed = &Rule{
 			}
 			facets := t.Schema.Facets(n.Value, n.Get("items"))
 			isBare := !refines(n) && !slices.ContainsFunc(facets, described)
-			if isBare && leavesAGuess(n, facets) && !t.explains(n.Name) {
+			if isBare && leavesAGuess(n, facets) && !t.explains(n) {
 				unclear = append(unclear, n.Param())
 			}
 			return isBare
 		}, "no description for %s; say what to pass")
 		if unclear != nil && t.Form == "" {
+			finding.params = len(unclear)
 			finding.Message = "no description for " + text.List(slices.Compact(unclear)) + "; give the unit, the format or the choices"
 		} else if finding != nil && unclear == nil {
 			p.soften(finding)
@@ -51,18 +52,18 @@ var paramUndescribed = &Rule{
 
 // The last words of names that leave a format, a unit or the choices open.
 var (
-	ofAFormat = setOf("date time datetime timestamp since until before after start end from to at range period interval duration timeframe " +
+	ofAFormat = setOf("date time datetime timestamp since until before after start end at range period interval duration timeframe " +
 		"status state type kind mode sort order format level priority category action operation method style color colour unit " +
-		"filter options config settings params fields region locale language lang timezone currency direction scope visibility role amount")
+		"filter options config settings params fields region locale language lang timezone currency direction scope visibility role amount cron expires expiry")
 	ofAUnit = setOf("time timestamp timeout delay duration interval start end since until amount price cost fee radius distance weight " +
-		"speed threshold status type mode level priority")
+		"ttl expires expiry speed threshold status type mode level priority")
 )
 
 // leavesAGuess reports whether a parameter's name and schema are not enough to give it a value.
 func leavesAGuess(n *schema.Node, facets []*value.Value) bool {
 	var types []string
 	for _, facet := range facets {
-		if facet.Pick("enum", "format", "pattern", "examples").Len() > 0 || facet.Get("properties").Len() > 0 {
+		if facet.Pick("enum", "format", "pattern", "examples").Len() > 0 || facet.Get("properties").Len() > 0 || facet.Get("default").IsSet() {
 			return false
 		}
 		types = append(types, facet.Get("type").Texts()...)
@@ -79,10 +80,16 @@ func leavesAGuess(n *schema.Node, facets []*value.Value) bool {
 	return false
 }
 
-// explains reports whether the tool's own text speaks of a parameter by name.
-func (t *Tool) explains(name string) bool {
+// explains reports whether the text of the tool, or of what holds a parameter, speaks of it by name.
+func (t *Tool) explains(n *schema.Node) bool {
+	name := n.Name
+	for holder := n.Parent; holder != nil; holder = holder.Parent {
+		if strings.Contains(holder.Get("description").Str(), name) {
+			return true
+		}
+	}
 	if mayNameTool(name) {
 		return strings.Contains(t.Description, name)
 	}
-	return containsAny(t.Description, name+":", name+" (", name+" -", name+"=", "`"+name+"`", "'"+name+"'", `"`+name+`"`, "*"+name+"*")
+	return containsAny(t.Description, name+":", name+" :", name+" (", name+" -", name+"=", "`"+name+"`", "'"+name+"'", `"`+name+`"`, "*"+name+"*")
 }

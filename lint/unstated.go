@@ -7,6 +7,7 @@ import (
 
 	"toolpact/internal/data/schema"
 	"toolpact/internal/data/text"
+	"toolpact/internal/data/value"
 )
 
 const wholeOrDecimal = `-?\d+(?:\.\d+)?`
@@ -14,12 +15,13 @@ const wholeOrDecimal = `-?\d+(?:\.\d+)?`
 var (
 	// A number that a unit follows may be in another unit than the parameter.
 	statedBound = text.Regexp(`(?i)\b(?:max(?:imum)?|min(?:imum)?)(?: value)?(?: is| of|:|=)? ?` + wholeOrDecimal + `(?:[,;)]|\.?$|\. )` +
-		`|\b(?:between ` + wholeOrDecimal + ` and|from ` + wholeOrDecimal + ` to) ` + wholeOrDecimal + `(?:[,;)]|\.?$|\. )` +
-		`|(?:\(|: |, )\d+ ?(?:-|–|to) ?\d+(?:[,;)]|\.?$|\. )`)
+		`|\b(?:at most|up to) \d+(?: results| items)?(?:[,;)]|\.?$|\. )` +
+		`|\b(?:between ` + wholeOrDecimal + ` and|from ` + wholeOrDecimal + ` to) ` + wholeOrDecimal + `(?:[,;)]|\.?$|\. | inclusive)` +
+		`|(?:\(|: |, )\d{1,3} ?(?:-|–|to) ?\d+(?:[,;)]|\.?$|\. )`)
 	statedLength  = text.Regexp(`(?i)\b(?:max(?:imum)?(?: length)?(?: is| of|:)?|at most|up to) \d+ char(?:acter)?s\b`)
-	statedChoices = text.Regexp(`(?:^|[ (])\d ?[=:] ?[A-Za-z][^=:]{0,60}[ ,;]\d ?[=:] ?[A-Za-z]`)
-	statedDate    = text.Regexp(`(?i)\byyyy-mm-dd(?:$|[).,;]| format)`)
-	notALimit     = text.Regexp(`(?i)\be\.?g\b|example|such as|\bor\b|typical|usually|recommend|suggest`)
+	statedChoices = text.Regexp(`(?:^|[ (])\d ?[=:] ?[A-Za-z][^=:]{0,60}[ ,;]\d ?[=:] ?[A-Za-z]|\b\d \([A-Za-z ]+\), \d \([A-Za-z ]+\)`)
+	statedDate    = text.Regexp(`(?i)(?:^|[ (])yyyy-mm-dd(?:$|[).,;]| format)`)
+	notALimit     = text.Regexp(`(?i)\be\.?g\b|example|such as|typical|usually|recommend|suggest`)
 )
 
 var limitInProse = &Rule{
@@ -34,11 +36,20 @@ var limitInProse = &Rule{
 		if !n.IsProperty() || !strings.ContainsAny(said, "0123456789") && !containsAny(said, "YYYY", "yyyy") {
 			return
 		}
+		facets := t.Schema.Facets(n.Value)
+		has := func(keywords ...string) bool {
+			return slices.ContainsFunc(facets, func(facet *value.Value) bool { return facet.Pick(keywords...).Len() > 0 })
+		}
 		for _, l := range proseLimits {
-			if !slices.Contains(l.types, n.Get("type").Str()) || n.Pick(l.keywords...).Len() > 0 || n.Pick("enum", "const", "$ref", "allOf", "anyOf", "oneOf").Len() > 0 {
+			isOfType := slices.ContainsFunc(facets, func(facet *value.Value) bool {
+				return slices.ContainsFunc(facet.Get("type").Texts(), func(name string) bool { return slices.Contains(l.types, name) })
+			})
+			if !isOfType || has(l.keywords...) || has("enum", "const") {
 				continue
 			}
-			if found := l.words().FindString(said); found != "" && (l.isChoice || !notALimit().MatchString(said)) {
+			found := l.words().FindString(said)
+			isStated := strings.HasPrefix(strings.ToLower(found), "min") && has("minimum", "exclusiveMinimum")
+			if found != "" && !isStated && (l.isChoice || !notALimit().MatchString(said)) {
 				finding := p.Report(n.Get("description").Pos(), "%s: only the description says %q; add %s", n.Param(), text.Clip(strings.Trim(found, " (),.:;"), 50), l.advice)
 				if strings.Contains(strings.ToLower(found), "yyyy") { // models follow that from prose
 					p.soften(finding)
@@ -55,13 +66,13 @@ var proseLimits = []struct {
 	advice          string
 	isChoice        bool
 }{
-	{[]string{"integer", "number"}, []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"}, statedBound, `"minimum" or "maximum"`, false},
+	{[]string{"integer", "number"}, []string{"maximum", "exclusiveMaximum"}, statedBound, `"minimum" or "maximum"`, false},
 	{[]string{"integer", "number"}, []string{"maximum"}, statedChoices, "an enum", true},
 	{[]string{"string"}, []string{"maxLength", "pattern"}, statedLength, `"maxLength"`, false},
 	{[]string{"string"}, []string{"format", "pattern"}, statedDate, `"format": "date"`, false},
 }
 
-var quotedBooleans = text.Regexp(`(?i)['"\x60]true['"\x60],? (?:or|/) ['"\x60]false|\btrue ?(?:or|/) ?false\b`)
+var quotedBooleans = text.Regexp(`(?i)['"\x60]true['"\x60],? (?:or|/) ['"\x60]false|(?:^|[(:] ?|either )true ?(?:or|/) ?false\b`)
 
 var booleanAsString = &Rule{
 	ID: "boolean-as-string", Severity: Warning, Source: chromePractice, Habit: "boolean-as-string",
@@ -96,7 +107,7 @@ var requiredWithDefault = &Rule{
 	},
 }
 
-var passedParam = text.Regexp("(?i:\\b(?:pass|set|provide|specify|supply|use|with)) (?:the )?`?([a-z][A-Za-z0-9_]+)(?:`? (?:parameter|param|argument)\\b|(?:: ?|=)(?:true|false)\\b)")
+var passedParam = text.Regexp("(?i:\\bthe) `?([a-z]\\w+)`? (?:parameter|param|argument)\\b|(?i:\\b(?:pass|set|provide|specify|supply|use)) `?([a-z]\\w+)(?:: ?|=)(?:true|false)\\b")
 
 var unknownParamMention = &Rule{
 	ID: "unknown-param-mention", Severity: Warning,
@@ -109,7 +120,7 @@ var unknownParamMention = &Rule{
 			return
 		}
 		for _, match := range passedParam().FindAllStringSubmatch(t.Description, -1) {
-			name := match[1]
+			name := match[1] + match[2]
 			isCode := mayNameTool(name) || strings.Contains(match[0], "`")
 			// It may be another tool's, if the text speaks of one.
 			isKnown := slices.ContainsFunc(t.Nodes, func(n *schema.Node) bool { return n.Name == name || strings.Contains(n.Get("description").Str(), name) }) ||

@@ -47,7 +47,7 @@ var (
 		"check compare calculate estimate preview validate")
 	writeVerbs = setOf("create add update edit modify change set replace overwrite delete remove erase destroy purge drop clear " +
 		"cancel send submit post publish save write insert upload move rename assign close merge approve reject reset archive " +
-		"book reserve buy purchase pay transfer refund place subscribe unsubscribe register invite revoke grant enable disable wipe")
+		"book reserve buy purchase pay transfer refund place subscribe unsubscribe register invite revoke grant enable disable wipe truncate")
 	otherVerbs = setOf("do handle manage process run execute perform open navigate click select filter sort toggle share start stop make go")
 )
 

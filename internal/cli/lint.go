@@ -41,7 +41,7 @@ func (a *app) lintCommand() *cli.Command {
   toolpact lint contracts --target webmcp,openai --fail-on warning
   toolpact lint tools.json --fix --dry-run`,
 		Flags: append([]cli.Flag{
-			&cli.StringSliceFlag{Name: "target", Usage: "where the tools must work, `T,...`: " + text.List(value.From(lint.Targets).Texts()) + " (default: webmcp)"},
+			&cli.StringSliceFlag{Name: "target", Usage: "where the tools must work, `T,...`: " + text.List(value.From(lint.Targets).Texts()) + " (default: what the file shows, else webmcp)"},
 			choiceFlag("fail-on", "the mildest `LEVEL` that fails (default: error)", "error", "warning", "info", "never"),
 			choiceFlag("preset", "the `NAME` of a preset; strict raises info to warning", "default", "strict"),
 			&cli.BoolFlag{Name: "fix", Usage: "make the edits that are certain, keeping comments and layout"},

@@ -152,6 +152,7 @@ func (d *Doc) suite(s *check.SuiteReport) {
 	if s.Lint != nil && loud(s.Lint, d.Verbose) != nil {
 		d.out.heading(2, "Lint, "+lintSummary(s.Lint))
 		d.lint(s.Lint)
+		d.lintNotes(s.Lint)
 	}
 	if s.Compare != nil {
 		d.out.heading(2, "Scores: "+compareSummary(s.Compare))

@@ -57,7 +57,7 @@ func (r *revision) compare(ctx context.Context, now *config.Project, s *config.S
 		}
 	}
 	report.Diff, c.gate = r.diff(now, s.ID, s.Accept, before, loaded.Contract)
-	return errors.Join(c.settings(), c.snapshot(held), c.behaviour(ctx, before), c.cases(ctx, before), c.movedIn(ctx))
+	return errors.Join(c.settings(before), c.snapshot(held), c.behaviour(ctx, before), c.cases(ctx, before), c.movedIn(ctx))
 }
 
 // movedIn holds the cases that came from other suites to the bar that they had there.
@@ -101,13 +101,13 @@ func (r *revision) diff(now *config.Project, id string, accept []diff.Acceptance
 
 func (c *comparison) weakened(changes []diff.Change) { c.report.Diff.Add(changes, c.gate) }
 
-func (c *comparison) settings() error {
+func (c *comparison) settings(before *contract.Contract) error {
 	if c.old.ID == "" {
 		return nil // no suite listed the contract, so there was no bar
 	}
 	is, err := config.WithBaseline(c.now, c.today.Lint)
 	was, _ := config.WithBaseline(c.store, c.old.Lint) // one that does not load let nothing stand
-	c.weakened(weaken.Lint(c.today.ID, c.at, was, is))
+	c.weakened(weaken.Lint(c.today.ID, c.at, was.For(before), is.For(c.loaded.Contract)))
 	c.gates()
 	return err
 }

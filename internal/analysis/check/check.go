@@ -160,7 +160,7 @@ func (c *suiteCheck) loadAndLint() (err error) {
 			return err
 		}
 	}
-	c.report.Lint = lint.Run(lint.Subject{Contract: tools, Config: c.lint, ResultSizes: ResultSizes(c.loaded)})
+	c.report.Lint = lint.Run(lint.Subject{Contract: tools, Config: c.lint, ResultSizes: ResultSizes(c.loaded), IsProbed: c.settings.Live})
 	return nil
 }
 

@@ -20,7 +20,7 @@ const (
 	plain     = `(?:[A-Za-z0-9._~!$&'()*+,;=-]|` + escaped + `FOREIGN)`
 	inPath    = `(?:` + plain + `|[:@])`
 	segments  = `(?:/` + inPath + `*)*`
-	authority = `//(?:(?:` + plain + `|:)*@)?(?:\[[0-9A-Fa-f:.]+\]|` + plain + `*)(?::\d*)?` + segments
+	authority = `//(?:(?:` + plain + `|:)*@)?(?:\[(?:` + ipv6 + `|[vV][\dA-Fa-f]+\.[\w.~!$&'()*+,;=:-]+)\]|` + plain + `*)(?::\d*)?` + segments
 	fromRoot  = `/(?:` + inPath + `+` + segments + `)?`
 	tail      = `(?:\?(?:` + inPath + `|[/?])*)?(?:#(?:` + inPath + `|[/?])*)?`
 	absolute  = `[A-Za-z][A-Za-z0-9+.-]*:(?:` + authority + `|` + fromRoot + `|` + inPath + `+` + segments + `)?` + tail
@@ -28,13 +28,16 @@ const (
 	foreign   = `|[^\x00-\x9f]`
 
 	variable = `(?:\w|` + escaped + `)(?:\.?(?:\w|` + escaped + `))*(?::[1-9]\d{0,3}|\*)?`
-	template = `(?:[^\x00-\x20"%<>\\^\x60{|}\x7f]|` + escaped + `|\{[+#./;?&=,!@|]?` + variable + `(?:,` + variable + `)*\})*`
+	template = `(?:[^\x00-\x20"%<>\\^\x60{|}\x7f-\x9f]|` + escaped + `|\{[+#./;?&=,!@|]?` + variable + `(?:,` + variable + `)*\})*`
 
 	atom    = `[\w!#$%&'*+/=?^\x60{|}~-]+`
 	label   = `[A-Za-z0-9](?:[A-Za-z0-9-]*[A-Za-z0-9])?`
-	mailbox = `(?:` + atom + `(?:\.` + atom + `)*|"(?:[ !#-\[\]-~]|\\[ -~])*")@(?:` + label + `(?:\.` + label + `)*|\[(?:` + ipv4 + `|IPv6:[0-9A-Fa-f:.]+)\])`
+	mailbox = `(?:` + atom + `(?:\.` + atom + `)*|"(?:[ !#-\[\]-~]|\\[ -~])*")@(?:` + label + `(?:\.` + label + `)*|\[(?:` + ipv4 + `|[Ii][Pp][Vv]6:` + ipv6 + `)\])`
 	octet   = `(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
 	ipv4    = octet + `(?:\.` + octet + `){3}`
+	// ipv6 does not count the groups around a "::".
+	group = `[\dA-Fa-f]{1,4}`
+	ipv6  = `(?:(?:` + group + `:){6}(?:` + group + `:` + group + `|` + ipv4 + `)|(?:` + group + `(?::` + group + `)*)?::(?:(?:` + group + `:)*(?:` + group + `|` + ipv4 + `))?)`
 
 	someDate = `[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])`
 	anyDate  = `\d{4}-\d\d-\d\d`
@@ -62,10 +65,10 @@ var Formats = sync.OnceValue(func() map[string]Format {
 		"date":                  {"2027-01-15", someDate, anyDate},
 		"time":                  {"09:30:00Z", someTime, anyTime},
 		"date-time":             {"2027-01-15T09:30:00Z", someDate + "T" + someTime, anyDate + "[Tt]" + anyTime},
-		"duration":              {"P1D", `P\d+[YMWD]|PT\d+[HMS]`, `P[\dYMWDTHS]+`},
+		"duration":              {"P1D", `P\d+[YMWD]|PT\d+[HMS]`, `PT?\d[\dYMWDTHS]+`},
 		"period":                {"2027-01-15T09:30:00Z/P1D", someDate + "T" + someTime + `/P\d+D`, anyText},
 		"hostname":              {"example.com", `[A-Za-z][a-z0-9]{0,30}(?:\.[a-z]{1,30}){0,6}`, `[A-Za-z0-9.-]{1,254}`},
-		"ipv6":                  {"2001:db8::1", `::1|[\da-f]{1,4}(?::[\da-f]{1,4}){7}`, `[\dA-Fa-f.]*:[\dA-Fa-f:.]+`},
+		"ipv6":                  {"2001:db8::1", `::1?|[\da-f]{1,4}(?::[\da-f]{1,4}){7}|(?:f{4}:){6}` + ipv4, `[\dA-Fa-f:.]{2,45}`},
 		"json-pointer":          {"/example", `(?:/[\w .-]*)*`, anyText},
 		"relative-json-pointer": {"0/example", `\d(?:/\w*)*`, anyText},
 		"regex":                 {"example", `[\w .-]*`, anyText},

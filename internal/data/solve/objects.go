@@ -169,7 +169,7 @@ func listsKeys(facet *value.Value) bool {
 
 // invitesUnlisted reports whether a schema says that the key is welcome, and does not just fail to refuse it.
 func invitesUnlisted(facet *value.Value, key string) bool {
-	rest := facet.Get("additionalProperties")
+	rest := facet.Get("additionalProperties").Or(facet.Get(unevaluated))
 	return rest != nil && !rest.IsFalse() || schema.TakesUnlisted([]*value.Value{facet}, key)
 }
 

@@ -133,6 +133,7 @@ func TestBrokenCalls(t *testing.T) {
 		}
 		return `{"oneOf":[` + strings.Join(branches, ",") + "," + variant("z", last) + "]}"
 	}
+	closed := func(open string) string { return strings.TrimSuffix(open, "}") + `,"unevaluatedProperties":false}` }
 	tree := func(limit string) string {
 		return `{"type":"object","properties":{"name":{"type":"string","maxLength":` + limit + `},"kids":{"type":"array","items":{"$ref":"#/properties/x"}}}}`
 	}
@@ -155,6 +156,10 @@ func TestBrokenCalls(t *testing.T) {
 		{"patterned keys counted", `{"type":"object","patternProperties":{"^x_":{"const":1}},"additionalProperties":false}`, `{"maxProperties":1}`, `{"x_a":1,"x_b":1}`},
 		{"listed keys counted", `{"type":"object","properties":{"a":{}},"additionalProperties":false}`, `{"maxProperties":1}`, ""},
 		{"closed another way", `{"type":"object","allOf":[{"properties":{"a":{}}}],"unevaluatedProperties":false}`, `{"properties":{"a":{}},"additionalProperties":false}`, ""},
+		{"date's shape to a date", `{"type":"string","pattern":"^\\d{4}-\\d\\d-\\d\\d$"}`, `{"format":"date"}`, `"9999-99-99"`},
+		{"long limit added to a format", `{"type":"string","format":"uri"}`, `{"maxLength":2048}`, `"https://example.com/` + strings.Repeat("a", 2029) + `"`},
+		{"closed union widened", closed(union(`,"minimum":1`)), closed(union("")), ""},
+		{"record gains a field", `{"type":"object","properties":{"a":{}},"unevaluatedProperties":{"const":1}}`, `{"properties":{"b":{"const":2}}}`, `{"b":1}`},
 		{"optional key added", `{"type":"object","properties":{"a":{}}}`, `{"properties":{"a":{},"b":{"type":"null"}}}`, ""},
 		{"object closed", `{"type":"object"}`, `{"additionalProperties":false}`, `{"extra":"example"}`},
 		{"union widened", union(`,"minimum":1`), union(""), ""},

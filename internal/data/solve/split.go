@@ -260,15 +260,38 @@ func (s *splitter) leavesNoMoreKeys(node *value.Value, f facets) bool {
 		}
 		// What is the same on both sides takes the same keys.
 		for _, keys := range [][]string{{"anyOf"}, {"oneOf"}, {"if", "then", "else"}, {"dependentSchemas"}, {"patternProperties"}} {
-			if s.isAmong(node.Pick(keys...), []*value.Value{given.Pick(keys...)}) {
+			if s.isAmong(node.Pick(keys...), []*value.Value{given.Pick(keys...)}) || s.branchesKeepKeys(given, node, keys[0]) {
 				given = given.Without(keys...)
 			}
 		}
 		return !slices.ContainsFunc(s.giver.Facets(given.Without(name)), func(facet *value.Value) bool {
-			takesUnlisted := facet.Pick("patternProperties", "additionalProperties", "$dynamicRef", name).Len() > 0
-			return takesUnlisted || facet.Get("properties").Without(listed.Keys()...).Len() > 0
+			return takesUnlisted(facet) || facet.Get("properties").Without(listed.Keys()...).Len() > 0
 		})
 	})
+}
+
+// branchesKeepKeys reports whether each branch of the taker's union lists the keys of every branch of the giver's whose values it could take.
+func (s *splitter) branchesKeepKeys(given, node *value.Value, union string) bool {
+	if union != "anyOf" && union != "oneOf" || node.Get(union) == nil {
+		return false
+	}
+	for _, old := range given.Get(union).Items() {
+		facets, ofObjects := s.giver.Facets(old), s.giverGuard(old).and(guard{kinds: objects})
+		if slices.ContainsFunc(facets, takesUnlisted) {
+			return false
+		}
+		for _, branch := range node.Get(union).Items() {
+			if !ofObjects.excludes(s.known.guard(goal{s.taker, branch, true})) &&
+				schema.PropertiesOf(facets).Without(schema.PropertiesOf(conjuncts(s.taker, branch)).Keys()...).Len() > 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func takesUnlisted(facet *value.Value) bool {
+	return facet.Pick("patternProperties", "additionalProperties", "$dynamicRef", unevaluated).Len() > 0
 }
 
 func matchesPattern(owner goal, key string) bool {

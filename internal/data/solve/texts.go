@@ -8,6 +8,7 @@ import (
 
 	"toolpact/internal/data/pattern"
 	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 )
 
@@ -17,6 +18,8 @@ const noFormat = `[\ {%`
 // longestBuilt bounds the strings and lists worth showing as an example.
 const longestBuilt = 1 << 20
 
+var digit = text.Regexp(`\d`)
+
 func (sh shape) buildString() (*value.Value, Answer) {
 	if sh.length.least > sh.length.most || slices.ContainsFunc(sh.avoid, func(p *pattern.Pattern) bool { return slices.Contains(sh.match, p) }) {
 		return nil, None
@@ -25,11 +28,16 @@ func (sh shape) buildString() (*value.Value, Answer) {
 	}
 	var plain []*value.Value
 	for _, format := range sh.formats {
-		plain = append(plain, value.Str(schema.Formats()[format].Example))
+		example := schema.Formats()[format].Example
+		padding := strings.Repeat("a", max(sh.length.least-len(example), 0))
+		plain = append(plain, value.Str(example+padding), value.Str(padding+example))
 	}
 	for _, word := range []string{"example", "other", "Example 1"} {
 		size := max(min(len(word), sh.length.most), sh.length.least)
 		plain = append(plain, value.Str(strings.Repeat(word, size/len(word)+1)[:size]))
+	}
+	for _, format := range sh.otherFormats { // its shape, with numbers out of range
+		plain = append(plain, value.Str(digit().ReplaceAllString(schema.Formats()[format].Example, "9")))
 	}
 	if v, answer := sh.confirm(false, plain...); answer == Found {
 		return v, Found
