@@ -75,7 +75,7 @@ var nearMisses = map[string]struct{ loud, quiet []string }{
 	"enum-in-prose": {
 		[]string{prose("Sort order: 'asc' or 'desc'"), prose("Must be either metric or imperial."), prose("Valid values: low, normal, high"), prose("Cabin (economy, business or first)")},
 		[]string{prose("Sorts by kind, which is the jar's filling (either jam or pickle)"), "{name: a, inputSchema: {properties: {url: {}, file: {type: string, description: Give one of url or file}}}}",
-			prose("A colour, such as 'red' or 'blue'"), prose("Name or id of the shop."), prose("Comes from 'list_items' or 'add_item' and is opaque.")},
+			param("cell_id", "{type: string, description: The cell. It can be either vertex or edge.}"), prose("A colour, such as 'red' or 'blue'"), prose("Name or id of the shop."), prose("Comes from 'list_items' or 'add_item' and is opaque.")},
 	},
 	"unknown-tool-mention": {
 		[]string{described("Finds items. Use get_basket afterwards."), named("findItems", "Finds items; then call addToBasket.")},

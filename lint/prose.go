@@ -42,11 +42,14 @@ var enumInProse = &Rule{
 		if match == nil || limited {
 			return
 		}
-		if listed := match[1] + match[2] + match[3]; !strings.ContainsAny(listed, "$%€£") && !isAboutOthers(n, s[:strings.Index(s, match[0])], listed) {
+		before, _, _ := strings.Cut(s, match[0])
+		if listed := match[1] + match[2] + match[3]; !strings.ContainsAny(listed, "$%€£") && !isAboutOthers(n, before, listed) {
 			p.Report(description.Pos(), "%s lists its values in prose (%s); put them in an enum", n.Param(), text.Clip(strings.TrimSuffix(listed, "."), 60))
 		}
 	},
 }
+
+var freeText = setOf("id content text body message note query")
 
 // isAboutOthers reports whether a list names parameters, or belongs to a clause about something else.
 func isAboutOthers(n *schema.Node, before, listed string) bool {
@@ -55,7 +58,10 @@ func isAboutOthers(n *schema.Node, before, listed string) bool {
 		return name != "or" && name != "and" && n.Parent.Get("properties").Get(name) == nil
 	})
 	sentence := before[strings.LastIndex(before, ". ")+1:]
-	return isOfParams || containsAny(sentence, ", which ", ", where ", " whose ", " that is ", " that are ", "esults ", "eturns ", "esponse ")
+	// What free text or an id "can be" is said of its subject.
+	words := append([]string{""}, text.Words(n.Name)...)
+	isFree := freeText[words[len(words)-1]] && !strings.ContainsAny(listed, "'\"`")
+	return isOfParams || isFree || containsAny(sentence, ", which ", ", where ", " whose ", " that is ", " that are ", "esults ", "eturns ", "esponse ")
 }
 
 var mention = text.Regexp("(?i:\\b(call|calling|use|using|invoke|run|see|try|from|by|via|with|after|before)) (?:the )?[`'\"]?([a-z][a-z0-9]*(?:(?:[_-][a-z0-9]+)+|(?:[A-Z][a-z0-9]+)+))\\b")

@@ -93,7 +93,7 @@ func listedSuite(command *cli.Command, contract string) (*config.Suite, error) {
 // standsAlone reports whether a command that names no contract needs none from a suite.
 func standsAlone(command *cli.Command) bool {
 	hasAnswers := command.IsSet("url") || command.IsSet("runs") || command.Args().Present() && command.Name != "try" && command.Name != "history"
-	return command.IsSet("domain") || command.IsSet("cases") && hasAnswers
+	return command.IsSet("domain") || command.IsSet("cases") && hasAnswers || command.Name == "try" && command.IsSet("url")
 }
 
 // chosenSuite returns the listed suite with the flags laid over it. It keeps its site only

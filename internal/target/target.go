@@ -29,6 +29,9 @@ type Target interface {
 	Observe(ctx context.Context, selectors []string) (Observation, error)
 }
 
+// ErrTooLarge is what Take says of a result that no further call should ask for again.
+var ErrTooLarge = errors.New("have the tool return less")
+
 // ErrNoPage is what Start says of a route that the site does not have.
 var ErrNoPage = errors.New("there is no such page")
 

@@ -4,6 +4,7 @@ package explore
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -158,7 +159,14 @@ func (x *Explorer) Explore() {
 	x.KeepsState = x.mayKeepState && slices.ContainsFunc(x.Situations, x.hasChanged)
 }
 
+// mostTools bounds the tools on offer at once. Each is tried from several fresh starts, and each start lists them all.
+const mostTools = 500
+
 func (x *Explorer) note(offered []*contract.Tool) {
+	if len(offered) > mostTools {
+		x.err = cmp.Or(x.err, fmt.Errorf("%s are on offer at once, and exploring takes at most %d; offer fewer, or use capture and cases with probe: false",
+			text.Count(len(offered), "tool"), mostTools))
+	}
 	for _, t := range offered {
 		if x.byName[t.Name] == nil {
 			x.byName[t.Name] = &Tool{Tool: t, slots: invent.Slots(t), refusals: map[string]int{}, leadsTo: map[int]string{}}

@@ -89,7 +89,7 @@ func (x *Explorer) explore(r *Run) {
 	slices.SortStableFunc(writes, byNeed)
 	slices.SortStableFunc(movers, byNeed)
 	v.noteRichest()
-	v.readPage()
+	v.current().readPage()
 	v.callEach(reads, 0)
 	if isFirst && len(x.writesIn(v.stay)) == 0 {
 		here.firstReads = v.stay.Steps[len(here.Way.Steps):]
@@ -103,7 +103,7 @@ func (x *Explorer) explore(r *Run) {
 	// A second of each gives a list an order, and what was refused another chance.
 	for further := range 2 {
 		if v.callEach(writes, further) {
-			v.readPage()
+			v.current().readPage()
 			v.callEach(reads, 0)
 		}
 	}
@@ -132,13 +132,12 @@ func (v *visit) current() *Run {
 	if v.run == nil || v.run.Broken {
 		v.run = v.x.Play(v.stay)
 		v.stay = v.run.Scenario
-		v.readPage()
+		v.run.readPage()
 	}
 	return v.run
 }
 
-func (v *visit) readPage() {
-	r := v.current()
+func (r *Run) readPage() {
 	seen := r.Inspect()
 	r.learn(func(k *invent.Known) { k.LearnPage(seen) })
 }

@@ -1,6 +1,8 @@
 package explore
 
 import (
+	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -228,7 +230,9 @@ func (r *Run) perform(step *Step) {
 			e.Outcome = answer.Failed("the form did not take these values")
 		}
 	}
-	step.Outcome = e.Outcome
+	if step.Outcome = e.Outcome; errors.Is(err, target.ErrTooLarge) {
+		x.err = cmp.Or(x.err, err)
+	}
 	if err == nil && x.Page != nil {
 		step.Trace, err = x.Page.Trace(x.ctx)
 	}

@@ -31,11 +31,18 @@ func Parse(path, content string) (f *File, err error) {
 		return f, err
 	} else if f.IsJSON() {
 		f.Root, err = value.ParseJSON(content)
-		return f, f.placed(err)
+		err = f.placed(err)
+	} else {
+		problems := f.Problems()
+		f.Root = parseYAML(f, problems)
+		err = problems.Err()
 	}
-	problems := f.Problems()
-	f.Root = parseYAML(f, problems)
-	return f, problems.Err()
+	if err == nil {
+		return f, nil
+	} else if marker := strings.Index("\n"+content, "\n<<<<<<< "); marker >= 0 {
+		err = f.Problem(value.Pos(marker+1), "git left a merge conflict here; resolve it, or take either side")
+	}
+	return f, err
 }
 
 // JSONValues reads the file's text as one or more JSON values.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -53,7 +54,11 @@ func (p *Page) call(ctx context.Context, request target.Request) (runs.Outcome, 
 			return runs.Outcome{Pending: true, Result: value.Str("pending form submission")}, err // as webmcp-evals words it
 		}
 	}
-	return p.conclude(ctx, p.awaitAnswer(ctx, call, p.site.settings.CallTimeout))
+	outcome := p.awaitAnswer(ctx, call, p.site.settings.CallTimeout)
+	if p.tab.hasOverflowed.Swap(false) {
+		return runs.Outcome{}, fmt.Errorf("the result of %s is over the limit of %d MiB; %w", request.Tool, largestAnswer>>20, target.ErrTooLarge)
+	}
+	return p.conclude(ctx, outcome)
 }
 
 func (p *Page) invoke(ctx context.Context, step runs.Step) *invocation {

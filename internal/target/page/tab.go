@@ -52,6 +52,8 @@ type tab struct {
 	used       bool
 	// spoilt is set once the tab holds what a wipe does not reach: a worker, another origin, a frozen script.
 	spoilt atomic.Bool
+	// hasOverflowed is set by an answer over largestAnswer, until that is reported.
+	hasOverflowed atomic.Bool
 	// cachedData is set once the answer to a script's request may have been cached.
 	cachedData atomic.Bool
 
@@ -111,7 +113,13 @@ func (t *tab) attach(ctx context.Context, s *session) error {
 
 var invocationID = text.Regexp(`"invocationId":"([^"]+)"`)
 
+// largestAnswer is far more than any agent can read, and keeps exploring from copying hundreds of such.
+const largestAnswer = 16 << 20
+
 func (t *tab) noteAnswer(raw string) {
+	if len(raw) > largestAnswer {
+		t.hasOverflowed.Store(true)
+	}
 	response, err := value.ParseJSON(raw)
 	id := response.Get("invocationId").Str()
 	if match := invocationID().FindStringSubmatch(raw); err != nil && match != nil {

@@ -12,6 +12,9 @@ function intercept(owner, name, apply) {
   if (typeof owner?.[name] === "function") owner[name] = new Proxy(owner[name], { apply });
 }
 
+// Nobody reads the console here, and a page that floods it would drown the browser's other events.
+for (const name of Object.keys(console)) if (name !== "createTask" && name !== "context") intercept(console, name, () => {});
+
 function begin() {
   const work = { since: realNow() };
   underWay.add(work);
