@@ -60,6 +60,13 @@ func TestAMalformedLineIsAnsweredAndTheSessionGoesOn(t *testing.T) {
 	same(t, "steps", column(recordedRuns(t, out)[0].Get("steps").Items(), "tool"), "(a call that could not be read) add_ticket_note close_support_ticket")
 }
 
+func TestACallWithNoIDShowsInTheRun(t *testing.T) {
+	command, out := serveMCP(t, "ticket", "contracts/ticket/v2.yaml", "guarded-close")
+	command.Stdin = strings.NewReader(mcpOpening + `{"jsonrpc":"2.0","method":"tools/call","params":{"name":"close_support_ticket"}}` + "\n")
+	must(t, command.Run())
+	same(t, "steps", column(recordedRuns(t, out)[0].Get("steps").Items(), "tool"), "(a call that could not be read)")
+}
+
 func TestAClientThatOnlyListsToolsMakesNoRunUnlessAskedTo(t *testing.T) {
 	for flag, runs := range map[string]int{"--agent=a": 0, "--save-empty": 1} {
 		command, out := serveMCP(t, "ticket", "contracts/ticket/v2.yaml", "guarded-close")

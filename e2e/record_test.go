@@ -98,6 +98,9 @@ func TestRecordTellsTheEndpointsFailuresFromTheAgents(t *testing.T) {
 		"rambles":                   {fails(200, `{"choices":[{"message":{},"finish_reason":"length"}]}`), 0, "model-error model-error", ""},
 		"garbles on Groq":           {fails(400, `{"error":{"code":"tool_use_failed"}}`), 0, "model-error model-error", ""},
 		"garbles on llama.cpp":      {fails(500, `{"error":{"message":"Failed to parse tool call arguments as JSON"}}`), 0, "model-error model-error", ""},
+		"garbles in a 200":          {fails(200, `{"error":{"code":"tool_use_failed"}}`), 0, "model-error model-error", ""},
+		"refuses under a filter":    {fails(200, `{"choices":[{"message":{"refusal":"No."},"finish_reason":"content_filter"}]}`), 0, "done done", ""},
+		"moderates one prompt":      {fails(403, `{"error":{"message":"flagged by moderation"}}`), 2, "endpoint-error endpoint-error", "answered 403"},
 		"wrong key":                 {func(w http.ResponseWriter, _ *http.Request, _ *value.Value) { w.WriteHeader(http.StatusUnauthorized) }, 2, "endpoint-error", "check the base URL"},
 		"redirects": {func(w http.ResponseWriter, r *http.Request, _ *value.Value) {
 			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
@@ -118,6 +121,19 @@ func TestRecordTellsTheEndpointsFailuresFromTheAgents(t *testing.T) {
 			same(t, "it says "+c.says, strings.Contains(stderr, c.says), true)
 		})
 	}
+}
+
+func TestRecordKeepsNeitherThinkingNorAnEscapedKey(t *testing.T) {
+	t.Setenv("TOOLPACT_API_KEY", "sk-abcdef1234567890")
+	out, _ := record(t, 0, endpoint(t, func(w http.ResponseWriter, _ *http.Request, body *value.Value) {
+		if body.Get("messages").Index(body.Get("messages").Len()-1).Get("role").Str() == "tool" {
+			says(w, "<think>It costs 42.</think> Done.")
+		} else {
+			calls(w, "search_support_tickets", `{"query":"\u0073k-abcdef1234567890"}`)
+		}
+	}))
+	run := recordedRuns(t, out)[0]
+	same(t, "what is kept", run.At("steps", "0", "args", "query").Str()+" "+run.Get("reply").Str(), "[key] Done.")
 }
 
 func TestRecordAnswersFromMockOutputAfterEarlierTurns(t *testing.T) {

@@ -9,6 +9,8 @@ func TestHints(t *testing.T) {
 	const weakened, changed = "weakened hint-weakened: ", "review hint-changed: "
 	runTable(t, "{name: t, annotations: {%s}}", []row{
 		{"becomes read-only", "", "readOnlyHint: true", weakened + "readOnlyHint changed from false to true, so agents"},
+		{"becomes read-only, with the hints that go with that", "destructiveHint: true, consequentialHint: true", "readOnlyHint: true, idempotentHint: true",
+			weakened + "readOnlyHint changed"},
 		{"no longer read-only", "readOnlyHint: true", "", changed},
 		{"untrusted lost", "untrustedContentHint: true", "", weakened + "untrustedContentHint"},
 		{"untrusted gained", "", "untrustedContentHint: true", changed},
