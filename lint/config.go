@@ -85,7 +85,7 @@ func (c Config) level(rule *Rule) Severity {
 	return rule.Severity
 }
 
-func (c Config) isLevelSet(rule *Rule) bool { return c.Strict || c.Rules[rule.ID].Level != "" }
+func (c Config) isConfigured(rule *Rule) bool { return c.Strict || c.Rules[rule.ID] != Setting{} }
 
 func (c Config) limit(rule *Rule) int { return cmp.Or(c.Rules[rule.ID].Max, rule.Max) }
 

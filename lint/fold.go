@@ -11,13 +11,13 @@ import (
 const fewRepeats = 3
 
 // fold leaves one warning for each habit of a file, and makes info of the others, and of what only a browser asks where the tools are likely a server's.
-// Rules whose level was set are let be.
+// Rules that the settings name are let be.
 func (r *contractRun) fold(findings []Finding) {
 	type habit struct{ name, message string }
 	habits := map[habit][]*Finding{}
 	for i := range findings {
 		f := &findings[i]
-		if f.Severity != Warning || f.Tool == "" || r.Config.isLevelSet(f.rule) {
+		if f.Severity != Warning || f.Tool == "" || r.Config.isConfigured(f.rule) {
 			continue
 		}
 		if (f.rule.Habit == overBudget || f.rule == untrustedMissing) && r.mayBeAServers() && r.purpose.isBare {

@@ -71,9 +71,9 @@ var untrustedMissing = &Rule{
 }
 
 var (
-	payVerbs     = setOf("pay buy purchase book reserve refund donate withdraw charge")
+	payVerbs     = setOf("pay buy purchase book reserve refund donate charge")
 	destroyVerbs = setOf("delete destroy erase purge wipe")
-	commitVerbs  = setOf("place submit confirm complete make create send transfer process finalize issue schedule")
+	commitVerbs  = setOf("place submit confirm complete make create send transfer withdraw process finalize issue schedule")
 	commitments  = setOf("order payment booking reservation purchase checkout money fund appointment refund transfer")
 	valuables    = setOf("account repository database project workspace organization user table bucket profile file member collection index")
 	notCommitted = setOf("draft form preview quote link page start open begin show method intent note comment filter cart status")
@@ -96,7 +96,7 @@ func (t *Tool) commits() string {
 		return t.destroys()
 	case notCommitted.first(t.NameWords) != "" || t.leadVerb() == "open" || t.leadVerb() == "navigate" || t.leadVerb() == "start":
 		return ""
-	case payVerbs[first] || first == "checkout" && len(t.NameWords) == 1:
+	case payVerbs[first] || (first == "checkout" || first == "withdraw") && len(t.NameWords) == 1:
 		return first
 	case commitVerbs[first] && commitments.first(t.NameWords[1:]) != "":
 		return first + " " + commitments.first(t.NameWords[1:])

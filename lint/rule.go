@@ -202,9 +202,9 @@ func (p *Pass) ReportOn(t *Tool, pos value.Pos, format string, args ...any) *Fin
 	return &p.findings[len(p.findings)-1]
 }
 
-// soften makes a finding a matter of taste, unless the settings give its rule a level.
+// soften makes a finding a matter of taste, unless the settings name its rule.
 func (p *Pass) soften(f *Finding) {
-	if !p.run.Config.isLevelSet(p.rule.Rule) {
+	if !p.run.Config.isConfigured(p.rule.Rule) {
 		f.Severity = Info
 	}
 }

@@ -83,7 +83,7 @@ func drawFindings(all []*lint.Finding) g.Node {
 	var loud, quiet g.Group
 	for _, f := range all[:min(len(all), findingsShown)] {
 		if f.Loud() {
-			loud = append(loud, report.Finding(f, f.Message))
+			loud = append(loud, report.Finding(f, f.Said()))
 		} else {
 			quiet = append(quiet, report.Finding(f, f.Message))
 		}

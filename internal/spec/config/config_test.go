@@ -10,7 +10,7 @@ import (
 
 func TestTheLintTargetFollowsTheSite(t *testing.T) {
 	for written, want := range map[string]string{
-		`site: {url: "http://localhost/"}`:                    "[]",
+		`site: {url: "http://localhost/"}`:                    "[webmcp]",
 		`site: {url: "mcp:serve"}`:                            "[mcp]",
 		`site: {url: "mcp:serve"}, lint: {targets: [openai]}`: "[openai]",
 	} {
