@@ -144,7 +144,8 @@ func (t timing) String() string { return fmt.Sprintf("%.0f ms", 1000*t.Median) }
 func measure(line string) (timing, error) {
 	line, input, _ := strings.Cut(line, " < ")
 	hyperfine := command("conda/bin/hyperfine --shell none --ignore-failure --style none --min-runs 5 --export-json - --input " + cmp.Or(input, "null"))
-	hyperfine.Args = append(hyperfine.Args, line)
+	// A recorder reads the file that it adds to, which must not grow from one timing to the next.
+	hyperfine.Args = append(hyperfine.Args, "--prepare", "rm -f served.jsonl", line)
 	printed, err := hyperfine.Output()
 	var report struct {
 		Results [1]timing `json:"results"`
