@@ -136,6 +136,16 @@ func TestRecordKeepsNeitherThinkingNorAnEscapedKey(t *testing.T) {
 	same(t, "what is kept", run.At("steps", "0", "args", "query").Str()+" "+run.Get("reply").Str(), "[key] Done.")
 }
 
+func TestTheUserDoesNotAgreeToAnEmptyAnswer(t *testing.T) {
+	cases := tempFile(t, "cases.yaml", `cases: [{id: pay, prompt: Pay., person: [{say: "Yes"}], expect: {calls: [{tool: pay, after: {user: "Yes"}}]}}]`)
+	tools := tempFile(t, "tools.yaml", `{name: pay, description: Pays.}`)
+	for words, speakers := range map[string]string{"": "user", "Shall I?": "user agent user agent"} {
+		url := endpoint(t, func(w http.ResponseWriter, _ *http.Request, _ *value.Value) { says(w, words) })
+		out, _ := record(t, 0, url, "--cases", cases, "--contract", tools)
+		same(t, "who spoke", column(recordedRuns(t, out)[0].Get("turns").Items(), "by"), speakers)
+	}
+}
+
 func TestRecordAnswersFromMockOutputAfterEarlierTurns(t *testing.T) {
 	cases := tempFile(t, "evals.json", `[{"name":"look","messages":[
 		{"type":"functioncall","role":"model","name":"look","arguments":{}},

@@ -71,7 +71,9 @@ func (c *conversation) hold(ctx context.Context) runs.End {
 		if end := c.take(ctx, answer.message); end != "" {
 			return end
 		}
-		if said := c.session.Hear(ctx, len(calls) == 0); said != nil {
+		// A yes that nobody asked for would count as consent.
+		isMute := answer.text() == "" && c.session.Case.Expect.GradesTurns()
+		if said := c.session.Hear(ctx, len(calls) == 0 && !isMute); said != nil {
 			c.messages = append(c.messages, message("user", strings.Join(said, "\n")))
 		} else if len(calls) == 0 {
 			return runs.Done
