@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 )
 

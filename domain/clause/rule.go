@@ -3,10 +3,8 @@ package clause
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"toolpact/internal/data/text"
 )
@@ -61,9 +59,7 @@ func percent(bps int) string {
 	return strings.TrimSuffix(strings.TrimRight(fmt.Sprintf("%d.%02d", bps/100, bps%100), "0"), ".")
 }
 
-var figures = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\d{1,3})(?:\.(\d{1,2}))?% in (\d) separate months within a rolling (\d{1,2})-month.* within (\d{1,2}) day`)
-})
+var figures = text.Regexp(`(\d{1,3})(?:\.(\d{1,2}))?% in (\d) separate months within a rolling (\d{1,2})-month.* within (\d{1,2}) day`)
 
 // ParseWording is the inverse of Wording. It takes only text that an allowed rule renders to, letter for letter.
 func ParseWording(wording string) (Rule, bool) {

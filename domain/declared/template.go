@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/value"
 )
 

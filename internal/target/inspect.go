@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/runs"
 )

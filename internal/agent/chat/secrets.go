@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/value"
 )
 

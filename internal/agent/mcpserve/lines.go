@@ -34,7 +34,7 @@ func copyMessages(to *io.PipeWriter, from io.Reader) {
 	for err == nil && lines.Scan() {
 		line := bytes.TrimSpace(lines.Bytes())
 		var batch []json.RawMessage
-		if len(line) > 0 && (json.Unmarshal(line, &batch) != nil || len(batch) == 0) {
+		if len(line) > 0 && (line[0] != '[' || json.Unmarshal(line, &batch) != nil || len(batch) == 0) {
 			batch = []json.RawMessage{line}
 		}
 		for _, message := range batch {

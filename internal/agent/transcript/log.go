@@ -14,7 +14,7 @@ type log struct {
 	current *collector
 	// byResponse holds the transcript of each response's id.
 	byResponse map[string]*collector
-	// requests counts those that were logged apart from their responses, and isAnswered is set once the latest has had one.
+	// requests counts those so far, and isAnswered is set once a response has followed the latest.
 	requests   int
 	isAnswered bool
 	problem    error

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
 )

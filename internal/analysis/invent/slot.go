@@ -5,9 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/schema"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
 )

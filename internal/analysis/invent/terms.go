@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/value"
 )
 

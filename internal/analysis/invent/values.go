@@ -6,9 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/solve"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
 )

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/config"
 	"toolpact/internal/spec/contract"

@@ -3,10 +3,9 @@ package probe
 import (
 	"slices"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/internal/analysis/explore"
 	"toolpact/internal/analysis/invent"
+	"toolpact/internal/data/text"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/target"
 	"toolpact/lint"

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
 	"toolpact/internal/spec/config"
 )
 

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/internal/analysis/invent"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/snapfile"

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/snapfile"
 )

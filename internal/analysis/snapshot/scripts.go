@@ -4,9 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/secret"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/run/suite"
 	"toolpact/internal/spec/contract"

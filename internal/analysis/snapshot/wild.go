@@ -5,9 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/internal/analysis/invent"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 )
 

@@ -89,8 +89,9 @@ var errFormat = errors.New("it does not fit the grammar")
 
 func registerFormats(library *jsonschema.Compiler) {
 	for _, name := range ownFormats {
+		grammar := sync.OnceValue(func() *pattern.Pattern { return Whole(Formats()[name].All) })
 		library.RegisterFormat(&jsonschema.Format{Name: name, Validate: func(v any) error {
-			if s, isText := v.(string); isText && !Whole(Formats()[name].All).MatchString(s) {
+			if s, isText := v.(string); isText && !grammar().MatchString(s) {
 				return errFormat
 			}
 			return nil

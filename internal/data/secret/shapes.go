@@ -3,11 +3,10 @@ package secret
 import (
 	"encoding/base64"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 )
 
@@ -15,16 +14,12 @@ const secretNames = `token|secret|passw(?:or)?d|passphrase|jwt|bearer|credential
 	`(?:recovery|backup)[ _-]?code`
 
 var (
-	secretName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(` + secretNames + `)s?$|(^|[_-])(otp|pin|cv[vc])$`)
-	})
+	secretName = text.Regexp(`(?i)(` + secretNames + `)s?$|(^|[_-])(otp|pin|cv[vc])$`)
 	// The one group that each of its branches matches is the secret.
-	secretInText = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`://[^\s/:@]*:([^\s/@]+)@|(?i:[?&][\w-]*(?:` + secretNames + `|key|sig|signature))=([^\s&#"']{6,})|` +
-			`(?i:\b(?:` + secretNames + `)(?: is|:|=) ?["']?(?:bearer |basic )?|\b(?:bearer|basic) )([\w+/=.~-]*\d[\w+/=.~-]*[\w=])|` +
-			`\b((?:[sr]k_(?:live|test)_|sk-|gh[pousr]_|github_pat_|xox[abpr]-|AKIA|AIza)[\w-]{12,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)`)
-	})
-	encodedRun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w+/.~-]*%[\w%+/.~-]+|[\w+/-]{12,}={0,2}`) })
+	secretInText = text.Regexp(`://[^\s/:@]*:([^\s/@]+)@|(?i:[?&][\w-]*(?:` + secretNames + `|key|sig|signature))=([^\s&#"']{6,})|` +
+		`(?i:\b(?:` + secretNames + `)(?: is|:|=) ?["']?(?:bearer |basic )?|\b(?:bearer|basic) )([\w+/=.~-]*\d[\w+/=.~-]*[\w=])|` +
+		`\b((?:[sr]k_(?:live|test)_|sk-|gh[pousr]_|github_pat_|xox[abpr]-|AKIA|AIza)[\w-]{12,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)`)
+	encodedRun = text.Regexp(`[\w+/.~-]*%[\w%+/.~-]+|[\w+/-]{12,}={0,2}`)
 )
 
 // IsName reports whether a key is such as secrets are kept under.

@@ -5,7 +5,6 @@ import (
 	"unicode/utf8"
 
 	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/value"
 )
 

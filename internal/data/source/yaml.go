@@ -9,10 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"toolpact/internal/data/text"
-
 	"gopkg.in/yaml.v3"
 
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 )
 

@@ -6,11 +6,10 @@ import (
 	"regexp"
 	"slices"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/grade"
 	"toolpact/internal/data/schema"
 	"toolpact/internal/data/solve"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 )
 

@@ -11,12 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/grade"
 	"toolpact/internal/data/pattern"
 	"toolpact/internal/data/secret"
 	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/cases"
 	"toolpact/internal/spec/contract"

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/domain"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/runs"
 )

@@ -7,9 +7,8 @@ import (
 	"net/http"
 	"net/url"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
 	"toolpact/internal/spec/contract"
 )
 

@@ -9,11 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"toolpact/internal/data/text"
-
 	"github.com/chromedp/cdproto/network"
 
 	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/contract"
 	"toolpact/internal/spec/runs"

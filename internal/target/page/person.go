@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"toolpact/internal/data/text"
-
+	"github.com/chromedp/cdproto/input"
 	cdppage "github.com/chromedp/cdproto/page"
 
-	"github.com/chromedp/cdproto/input"
-
 	"toolpact/domain"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/runs"
 	"toolpact/internal/target"

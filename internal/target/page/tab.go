@@ -11,11 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"toolpact/internal/data/text"
-
-	cdppage "github.com/chromedp/cdproto/page"
-	cdptarget "github.com/chromedp/cdproto/target"
-
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/dom"
@@ -23,11 +18,14 @@ import (
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	cdptarget "github.com/chromedp/cdproto/target"
 	"github.com/chromedp/cdproto/webmcp"
 	"github.com/chromedp/chromedp"
 
 	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 )
 

@@ -5,10 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"toolpact/internal/data/text"
-
 	"github.com/chromedp/cdproto/network"
 
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 )
 

@@ -4,10 +4,9 @@ import (
 	"net/url"
 	"strings"
 
-	"toolpact/internal/data/text"
-
 	"toolpact/internal/data/secret"
 	"toolpact/internal/data/source"
+	"toolpact/internal/data/text"
 	"toolpact/internal/data/value"
 	"toolpact/internal/spec/config"
 )
